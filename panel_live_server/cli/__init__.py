@@ -1,0 +1,1 @@
+"""The `pls` command."""

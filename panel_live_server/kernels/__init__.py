@@ -1,0 +1,1 @@
+"""A dedicated ipykernel for each run, ready before it is asked for."""

@@ -1,0 +1,30 @@
+"""Prove that a document can be sent to a browser, and write the HTML that will fetch it."""
+
+from bokeh.core.json_encoder import serialize_json
+from bokeh.core.serialization import Serializer
+from bokeh.document import Document
+from bokeh.server.session import ServerSession
+from panel.io.resources import Resources
+from panel.io.server import server_html_page_for_session
+
+
+def serialize(document: Document) -> None:
+    """Raise now what would otherwise be raised when the first viewer connects."""
+    serialize_json(Serializer().serialize(document.roots).content)
+
+
+def resources() -> Resources:
+    return Resources(mode="server", root_url="/", path_versioner=None, log_level="warn")
+
+
+def html(session: ServerSession) -> str:
+    document = session.document
+    # The page reconnects by itself, also to a kernel that has been started again.
+    document.config.update(reconnect_session=False, notifications=None, notify_connection_status=False)
+    return server_html_page_for_session(
+        session,
+        resources=resources(),
+        title=document.title,
+        template=document.template,
+        template_variables=document.template_variables,
+    )

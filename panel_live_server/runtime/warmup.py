@@ -1,0 +1,70 @@
+"""Imports and first calls that would otherwise be paid for by a snippet."""
+
+import contextlib
+import importlib
+import io
+from collections.abc import Iterable
+
+# None of these starts a thread pool, which a fork would leave dead. Polars and DuckDB do.
+PRELOADABLE = {
+    "altair": ("altair", "panel.models.vega"),
+    "datashader": ("datashader", "holoviews.operation.datashader"),
+    "matplotlib": ("matplotlib.pyplot", "matplotlib.backends.backend_agg"),
+    "plotly": ("plotly.express", "plotly.graph_objects", "panel.models.plotly"),
+    "scipy": ("scipy.stats",),
+    "seaborn": ("seaborn",),
+}
+
+
+def plotting_stack() -> None:
+    """Build one small page. Whatever is missing or broken is left for the snippet that needs it to report."""
+    with contextlib.suppress(Exception):
+        importlib.import_module("ipykernel.debugger")
+    with contextlib.suppress(Exception):
+        importlib.import_module(f"{__package__}.server")
+        _draw_sample()
+
+
+def preload(packages: Iterable[str]) -> None:
+    for package in packages:
+        with contextlib.suppress(Exception):
+            for module in PRELOADABLE.get(package, ()):
+                importlib.import_module(module)
+            if package == "matplotlib":
+                _draw_matplotlib()
+            if package == "plotly":
+                importlib.import_module("plotly.express").bar(x=["a"], y=[1]).to_plotly_json()
+
+
+def _draw_sample() -> None:
+    import hvplot.pandas  # noqa: F401
+    import pandas as pd
+    import panel as pn
+    from bokeh.document import Document
+
+    from . import page
+
+    pn.extension()
+    frame = pd.DataFrame({"name": ["a", "b"], "x": [1, 2], "y": [1.5, 2.5]})
+    sample = pn.Column(
+        "# Title",
+        pn.widgets.IntSlider(),
+        frame,
+        frame.hvplot.bar(x="name", y="y"),
+        frame.hvplot.line(x="x", y="y") * frame.hvplot.scatter(x="x", y="y", by="name"),
+    )
+    document = Document()
+    root = sample.get_root(document)
+    document.add_root(root)
+    page.serialize(document)
+    page.resources().render_js  # noqa: B018
+    sample._cleanup(root)
+    pn.state._views.clear()
+
+
+def _draw_matplotlib() -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure()
+    figure.subplots().plot([0, 1])
+    figure.savefig(io.BytesIO(), format="png")

@@ -1,0 +1,1 @@
+"""Pictures of live pages, taken when the facts say that they are ready."""

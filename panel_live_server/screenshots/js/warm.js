@@ -1,0 +1,56 @@
+// Does beforehand what every page would do: load the libraries, compile them, start WebGL.
+
+const loadScript = (src) =>
+  new Promise((onload, onerror) => {
+    document.head.append(Object.assign(document.createElement("script"), { src, async: false, onload, onerror }));
+  });
+
+function samplePlot(M) {
+  const source = new M.ColumnDataSource({ data: { x: ["a", "b"], y: [1, 2] } });
+  const at = { x: { field: "x" }, y: { field: "y" } };
+  const glyphs = [new M.VBar({ x: at.x, top: at.y, width: 0.5 }), new M.Line(at), new M.Scatter(at)];
+  const renderers = glyphs.map((glyph) => new M.GlyphRenderer({ data_source: source, glyph }));
+  const tools = ["PanTool", "WheelZoomTool", "BoxZoomTool", "SaveTool", "ResetTool", "HoverTool"];
+  const item = new M.LegendItem({ label: { value: "a" }, renderers: [renderers[0]] });
+  return new M.Figure({
+    width: 300,
+    height: 200,
+    title: "Title",
+    output_backend: "webgl",
+    x_range: new M.FactorRange({ factors: ["a", "b"] }),
+    x_scale: new M.CategoricalScale(),
+    below: [new M.CategoricalAxis({ axis_label: "x" })],
+    left: [new M.LinearAxis({ axis_label: "y" })],
+    center: [new M.Legend({ items: [item] })],
+    toolbar: new M.Toolbar({ tools: tools.map((name) => new M[name]()) }),
+    renderers,
+  });
+}
+
+async function drawSample() {
+  const M = Bokeh.Models;
+  const { Document } = Bokeh.require("document");
+  const original = new Document();
+  const children = [samplePlot(M), new M.Slider({ start: 0, end: 1, value: 0 }), new M.Button()];
+  original.add_root(new M["panel.models.layout.Column"]({ children }));
+  const copy = Document.from_json(original.to_json());
+  const idle = new Promise((resolve) => copy.idle.connect(resolve));
+  const views = await Bokeh.embed.add_document_standalone(copy, document.body);
+  await idle;
+  for (const view of [...views]) view.remove(), Bokeh.index.delete(view);
+  Bokeh.documents.length = 0;
+}
+
+pls.warm = async (libraries) => {
+  history.replaceState(null, "", "../view"); // Where a snippet's page is, and its relative URLs start.
+  await Promise.all(libraries.map(loadScript));
+  Bokeh.set_log_level("warn");
+  await drawSample();
+};
+
+// Replaces the document and keeps the JavaScript.
+pls.show = (html) => {
+  document.open();
+  document.write(html.replace("</head>", "<style>#loader:not(.error) { display: none !important }</style></head>"));
+  document.close();
+};

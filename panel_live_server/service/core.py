@@ -1,0 +1,72 @@
+"""The parts that the operations work on, and their start and stop."""
+
+import asyncio
+import contextlib
+import logging
+import weakref
+from collections.abc import Collection
+
+from ..errors import Failure
+from ..kernels.pool import Pool
+from ..kernels.runs import Runs
+from ..screenshots.camera import Camera, Site
+from ..settings import Settings
+from ..snippets.model import Snippet
+from ..snippets.store import Store
+from ..tasks import Background, Lull
+
+LONGEST_SWEEP_INTERVAL = 600
+
+
+class Core:
+    def __init__(
+        self, settings: Settings, root_dir: str, secrets: Collection[str], site: Site, log: logging.Logger
+    ) -> None:
+        self.settings = settings
+        self.root_dir = root_dir
+        self.log = log
+        self.background = Background(log)
+        self.lull = Lull()
+        self.store = Store(settings.database)
+        self.pool = Pool(settings, secrets, self.background, self.lull)
+        self.runs = Runs(settings, self.pool, self.background)
+        self.camera = Camera(settings, site, self.background, self.lull)
+        self._locks: weakref.WeakValueDictionary[str, asyncio.Lock] = weakref.WeakValueDictionary()
+
+    def start(self) -> None:
+        self.pool.warm_up()
+        self.background.start(self.runs.tidy())
+        self.background.start(self._sweep_drafts())
+
+    async def stop(self) -> None:
+        await self.background.stop()
+        await asyncio.gather(self.camera.close(), self.pool.close(), self.store.close())
+
+    def expect_assistant(self) -> None:
+        """An assistant has connected, and will soon want a screenshot."""
+
+        async def warm_up() -> None:
+            await self.camera.warm_up(await self.pool.identity())
+
+        self.background.start(warm_up())
+
+    def lock(self, id: str) -> asyncio.Lock:
+        """Held while a snippet is changed, so that two changes take turns."""
+        return self._locks.setdefault(id, asyncio.Lock())
+
+    async def snippet(self, id: str) -> Snippet:
+        if found := await self.store.get(id):
+            return found
+        hours = self.settings.draft_retention_hours
+        raise Failure.not_found(
+            f"There is no snippet or draft with the id {id[:100]!r}. It may have been deleted, or have expired:"
+            f" an unused draft lasts {hours:g} hours. Send the code again."
+        )
+
+    async def _sweep_drafts(self) -> None:
+        hours = self.settings.draft_retention_hours
+        while True:
+            with contextlib.suppress(Failure):  # Callers are told about a database that cannot be used.
+                for id in await self.store.sweep_drafts(hours):
+                    self.runs.stop_all(id)
+            await asyncio.sleep(min(LONGEST_SWEEP_INTERVAL, max(1, hours * 3600 / 4)))

@@ -1,0 +1,126 @@
+"""From code to a run: the steps that show, screenshot, edit, validate and the live page share."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..errors import Failure, RunFailure
+from ..kernels.run import Job, Run
+from ..snippets import checks, packages, source
+from ..snippets.model import Snippet, slugify
+from ..snippets.source import Source
+from .requests import Code, Show
+
+if TYPE_CHECKING:
+    from .core import Core
+
+TRIAL_LIFETIME = 300
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """Code that has passed the checks, and the snippet that it would be."""
+
+    snippet: Snippet
+    source: Source
+
+    def job(self, core: "Core", query: str = "") -> Job:
+        snippet = self.snippet
+        return Job(
+            source=self.source.text,
+            imports=self.source.imports,
+            required=self.source.required,
+            cwd=snippet.cwd or core.root_dir,
+            seed=snippet.seed,
+            method=snippet.method,
+            query=query,
+        )
+
+    @property
+    def trial_key(self) -> tuple[str, ...]:
+        return (self.snippet.code, self.snippet.method, self.snippet.cwd, self.snippet.kernel)
+
+
+async def check(core: "Core", request: Code, cwd: str, names: bool = True) -> Candidate:
+    method = request.chosen_method()
+    if not request.code.strip():
+        raise Failure("input", "`code` is empty or missing.")
+    checked = await asyncio.to_thread(checks.check, request.code, core.settings, names)
+    snippet = Snippet(
+        code=request.code,
+        method=method or checked.method,
+        requirements=checked.imports,
+        # A client on another machine has a folder that means nothing here.
+        cwd=cwd if cwd and await asyncio.to_thread(Path(cwd).is_dir) else core.root_dir,
+        kernel=request.kernel,
+    )
+    if isinstance(request, Show):
+        snippet = replace(snippet, name=request.name, slug=slugify(request.name), description=request.description)
+    return Candidate(snippet, checked)
+
+
+async def stored(snippet: Snippet) -> Candidate:
+    """A stored snippet has been checked before, so it keeps running whatever the rules become."""
+    return Candidate(snippet, await asyncio.to_thread(source.read, snippet.code))
+
+
+@contextlib.asynccontextmanager
+async def start(core: "Core", candidate: Candidate, query: str = "") -> AsyncIterator[Run]:
+    """A private run with its page built. It is stopped on leaving, unless it has been kept."""
+    async with core.runs.new(candidate.snippet.id, candidate.snippet.kernel) as run:
+        raise_failure(await run.build(candidate.job(core, query), core.settings.run_timeout), run)
+        yield run
+
+
+@contextlib.asynccontextmanager
+async def start_new(core: "Core", candidate: Candidate) -> AsyncIterator[Run]:
+    """Like `start`, but takes over the trial run that `validate` made of the same code."""
+    trial = await core.runs.claim(candidate.trial_key)
+    if trial is None:
+        async with start(core, candidate) as run:
+            yield run
+    else:
+        trial.snippet_id = candidate.snippet.id
+        with core.runs.hold(trial):
+            yield trial
+
+
+def raise_failure(answer: dict[str, Any], run: Run) -> None:
+    if failure := answer.get("failure"):
+        if "missing" in failure:
+            raise packages.missing(failure["missing"], failure["installed"])
+        raise RunFailure(failure["layer"], failure["message"], answer.get("output", ""), run.seconds)
+
+
+def outcome(result: Run | RunFailure) -> dict[str, Any]:
+    """What a run adds to its snippet's record."""
+    if isinstance(result, RunFailure):
+        return {"status": "error", "error_message": str(result), "execution_time": result.seconds}
+    assert result.job is not None
+    return {
+        "status": "success",
+        "error_message": "",
+        "execution_time": result.seconds,
+        "extensions": result.extensions,
+        "seed": result.job.seed,
+    }
+
+
+async def shared(core: "Core", snippet: Snippet) -> Run:
+    """The run that all of the owner's views attach to. If it was stopped, the code runs again."""
+
+    async def revive() -> Run:
+        try:
+            async with start(core, await stored(snippet)) as run:
+                core.runs.share(run, snippet.version)
+        except RunFailure as failure:
+            await core.store.update(snippet.id, {"code": snippet.code}, **outcome(failure))
+            raise
+        if snippet.status != "success":
+            await core.store.update(snippet.id, {"code": snippet.code}, **outcome(run))
+        return run
+
+    return await core.runs.shared(snippet.id, snippet.version) or await core.runs.once(snippet.version, revive)

@@ -1,0 +1,53 @@
+-- The table has panel-live-server's shape, and this only adds to it, so both tools can use one file.
+CREATE TABLE IF NOT EXISTS snippets (
+    id TEXT PRIMARY KEY,
+    app TEXT NOT NULL,
+    name TEXT DEFAULT '',
+    description TEXT DEFAULT '',
+    readme TEXT DEFAULT '',
+    method TEXT NOT NULL,
+    created_at TIMESTAMP DEFAULT CURRENT_TIMESTAMP,
+    updated_at TIMESTAMP DEFAULT CURRENT_TIMESTAMP,
+    status TEXT DEFAULT 'pending',
+    error_message TEXT,
+    execution_time REAL,
+    requirements TEXT,
+    extensions TEXT,
+    user TEXT DEFAULT 'guest',
+    tags TEXT,
+    slug TEXT DEFAULT '',
+    draft INTEGER NOT NULL DEFAULT 0
+);
+
+ALTER TABLE snippets ADD COLUMN parent TEXT NOT NULL DEFAULT '';
+ALTER TABLE snippets ADD COLUMN cwd TEXT NOT NULL DEFAULT '';
+ALTER TABLE snippets ADD COLUMN kernel TEXT NOT NULL DEFAULT '';
+ALTER TABLE snippets ADD COLUMN seed INTEGER NOT NULL DEFAULT 0;
+
+CREATE INDEX snippets_by_age ON snippets (draft, created_at);
+CREATE INDEX snippets_by_slug ON snippets (slug, created_at);
+
+CREATE TABLE thumbnails (id TEXT PRIMARY KEY, png BLOB NOT NULL);
+
+-- Trigrams find any run of three characters or more: part of a word, `df.hvplot`, `C++`.
+CREATE VIRTUAL TABLE snippet_text USING fts5(name, description, app, content = snippets, tokenize = trigram);
+
+INSERT INTO snippet_text (rowid, name, description, app)
+SELECT rowid, name, description, app FROM snippets WHERE NOT draft;
+
+CREATE TRIGGER snippet_added AFTER INSERT ON snippets WHEN NOT new.draft BEGIN
+    INSERT INTO snippet_text (rowid, name, description, app) VALUES (new.rowid, new.name, new.description, new.app);
+END;
+
+CREATE TRIGGER snippet_changed AFTER UPDATE OF name, description, app, draft ON snippets BEGIN
+    INSERT INTO snippet_text (snippet_text, rowid, name, description, app)
+    SELECT 'delete', old.rowid, old.name, old.description, old.app WHERE NOT old.draft;
+    INSERT INTO snippet_text (rowid, name, description, app)
+    SELECT new.rowid, new.name, new.description, new.app WHERE NOT new.draft;
+END;
+
+CREATE TRIGGER snippet_removed AFTER DELETE ON snippets BEGIN
+    INSERT INTO snippet_text (snippet_text, rowid, name, description, app)
+    SELECT 'delete', old.rowid, old.name, old.description, old.app WHERE NOT old.draft;
+    DELETE FROM thumbnails WHERE id = old.id;
+END;

@@ -1,0 +1,109 @@
+"""From code as it was pasted or saved to plain Python, with every line where it was."""
+
+import ast
+import re
+import textwrap
+import warnings
+from dataclasses import dataclass
+
+from ..errors import Failure
+from .model import Method
+
+# Line magics that only set up a notebook's display or time a statement, and have no work to do here.
+_IDLE_MAGIC = re.compile(r"^([ \t]*)%(?:matplotlib|config|autoreload|(?:re)?load_ext|aimport)\b.*$", re.M)
+_TIME_MAGIC = re.compile(r"^([ \t]*)%time[ \t]+", re.M)
+_TIME_CELL = re.compile(r"\A(\s*)%%time[ \t]*$", re.M)
+_FENCED = re.compile(r"\A(\s*)(`{3,}|~{3,})[\w {}-]*\n(.*)\n[ \t]*\2\s*\Z", re.S)
+_ODD_SPACE = re.compile(
+    r"""(#[^\n]*|'''(?:\\.|[^\\])*?'''|\"\"\"(?:\\.|[^\\])*?\"\"\"|'(?:\\.|[^\\'\n])*'|"(?:\\.|[^\\"\n])*")"""
+    r"|([\xa0\u2000-\u200a\u202f\u3000])|[\u200b-\u200f\u2060\ufeff\x1a]",
+    re.S,
+)
+
+
+@dataclass(frozen=True)
+class Source:
+    text: str
+    tree: ast.Module
+    imports: tuple[str, ...]
+    """Every top-level package that the code may import."""
+    required: tuple[str, ...]
+    """Those that it imports whatever happens."""
+    method: Method
+
+
+def read(code: str) -> Source:
+    text = code.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        tree = _parse(text)
+    except SyntaxError:  # Valid Python is never touched.
+        text, tree = _mend(text)
+    nodes = list(ast.walk(tree))
+    attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+    extends_path = any(isinstance(node, ast.Attribute) and _is_sys_path(node) for node in nodes)
+    return Source(
+        text,
+        tree,
+        imports=_packages(nodes),
+        required=() if extends_path else _packages(list(tree.body)),
+        method="server" if "servable" in attributes else "inline",
+    )
+
+
+def _mend(text: str) -> tuple[str, ast.Module]:
+    text = _FENCED.sub(r"\1\n\3", text)
+    text = _ODD_SPACE.sub(lambda match: match[1] or (" " if match[2] else ""), text)
+    text = _TIME_CELL.sub(r"\1", _dedent(text))
+    text = _TIME_MAGIC.sub(r"\1", _IDLE_MAGIC.sub(r"\1pass", text))
+    try:
+        return text, _parse(text)
+    except SyntaxError as error:
+        first_error = error
+    from IPython.core.inputtransformer2 import TransformerManager  # Slow to import, and seldom needed.
+
+    blank_lines = text[: len(text) - len(text.lstrip())].count("\n")
+    try:
+        text = "\n" * blank_lines + TransformerManager().transform_cell(text)
+        return text, _parse(text)
+    except (SyntaxError, RuntimeError) as error:
+        raise _syntax_failure(error if isinstance(error, SyntaxError) else first_error) from None
+
+
+def _dedent(text: str) -> str:
+    """Remove the first statement's indent, also when a comment or a string's content starts further left."""
+    first = re.search(r"^([ \t]*)[^\s#]", text, re.M)
+    return re.sub(f"(?m)^{first[1]}", "", text) if first else textwrap.dedent(text)
+
+
+def _parse(text: str) -> ast.Module:
+    warnings.filterwarnings("ignore", module="<snippet>")  # They belong in the run's output, not our log.
+    try:
+        tree = ast.parse(text, "<snippet>")
+        # Some errors, such as `return` outside a function, are only found by the compiler.
+        compile(text, "<snippet>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    except (RecursionError, MemoryError):
+        raise Failure("syntax", "The code is nested too deeply for Python to compile.") from None
+    except ValueError as error:
+        raise Failure("syntax", str(error)) from None
+    return tree
+
+
+def _syntax_failure(error: SyntaxError) -> Failure:
+    place = f"line {error.lineno}, column {error.offset or 1}: " if error.lineno else ""
+    return Failure("syntax", f"{place}{error.msg}\n{(error.text or '').strip()[:200]}".strip())
+
+
+def _is_sys_path(node: ast.Attribute) -> bool:
+    return (node.attr, getattr(node.value, "id", "")) in (("path", "sys"), ("addsitedir", "site"))
+
+
+def imported_modules(node: ast.AST) -> list[str]:
+    if isinstance(node, ast.Import):
+        return [alias.name for alias in node.names]
+    if isinstance(node, ast.ImportFrom) and node.module and not node.level:
+        return [node.module]
+    return []
+
+
+def _packages(nodes: list[ast.AST]) -> tuple[str, ...]:
+    return tuple(sorted({name.partition(".")[0] for node in nodes for name in imported_modules(node)}))

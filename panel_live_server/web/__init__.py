@@ -1,0 +1,1 @@
+"""The HTTP door: handlers, who may use them, and the links that lead to them."""

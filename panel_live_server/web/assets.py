@@ -1,0 +1,93 @@
+"""Library files for pages: one URL for all snippets of an environment, open to any origin."""
+
+import asyncio
+import contextlib
+import functools
+import gzip
+import mimetypes
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from jupyter_server.auth.decorator import allow_unauthenticated
+from tornado import web
+from tornado.httpclient import HTTPClientError
+
+from .base import Handler
+from .page import SANDBOX
+
+if TYPE_CHECKING:
+    from ..service.core import Core
+
+_COMPRESSIBLE = {".css", ".html", ".js", ".json", ".map", ".mjs", ".svg", ".ttf", ".wasm"}
+_TYPES = {".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css"}
+
+
+class AssetHandler(Handler):
+    @allow_unauthenticated
+    async def get(self, environment: str, path: str) -> None:
+        core = self.extension.core_if_started
+        if core is None:
+            raise web.HTTPError(404)
+        if path.startswith("components/"):
+            body = await self._component_file(core, environment, path)
+        else:
+            body = await self._library_file(core, environment, path)
+        suffix = Path(path).suffix
+        self.set_header("Content-Type", _TYPES.get(suffix) or mimetypes.guess_type(path)[0] or "text/plain")
+        self.set_header("Access-Control-Allow-Origin", "*")
+        self.finish(body)
+
+    @property
+    def content_security_policy(self) -> str:
+        return SANDBOX
+
+    def compute_etag(self) -> None:
+        return None
+
+    async def _library_file(self, core: "Core", environment: str, path: str) -> bytes:
+        folders = core.pool.assets(environment)
+        prefix = max((each for each in folders if path.startswith(each)), key=len, default=None)
+        if prefix is None:
+            raise web.HTTPError(404)
+        compress = "gzip" in self.request.headers.get("Accept-Encoding", "") and Path(path).suffix in _COMPRESSIBLE
+        try:
+            body = await asyncio.to_thread(_read, environment, folders[prefix], path.removeprefix(prefix), compress)
+        except (OSError, ValueError):
+            raise web.HTTPError(404) from None
+        if compress:
+            self.set_header("Content-Encoding", "gzip")
+        self.set_header("Vary", "Accept-Encoding")
+        self.set_header("Cache-Control", "public, max-age=31536000, immutable")
+        return body
+
+    async def _component_file(self, core: "Core", environment: str, path: str) -> bytes:
+        """A file that a custom component lists. Only a kernel that has imported it knows where it is."""
+        for run in sorted(core.runs.by_id.values(), key=lambda run: -run.last_used):
+            if run.kernel.identity == environment and run.html:
+                with contextlib.suppress(OSError, HTTPClientError):  # A timeout is an OSError.
+                    async with asyncio.timeout(1):
+                        return (await run.kernel.fetch(quote(path))).body
+        raise web.HTTPError(404)
+
+
+class BlankHandler(Handler):
+    """Where the screenshot browser's spare tab waits, in the same sandbox as a real page."""
+
+    @property
+    def content_security_policy(self) -> str:
+        return SANDBOX
+
+    @allow_unauthenticated
+    def get(self) -> None:
+        self.finish("<!DOCTYPE html><meta charset=utf-8><link rel=icon href=data:,><body>")
+
+
+@functools.lru_cache(maxsize=256)
+def _read(environment: str, folder: str, name: str, compress: bool) -> bytes:
+    """`environment` changes with any install, so it is what keeps this cache fresh."""
+    # Judged by the name and not by where links lead, since installers link files in from their caches.
+    if Path(name).anchor or ".." in Path(name).parts:
+        raise ValueError(name)
+    data = Path(folder, name).read_bytes()
+    return gzip.compress(data, compresslevel=5) if compress else data

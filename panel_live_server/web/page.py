@@ -1,0 +1,42 @@
+"""Finish the HTML that a kernel wrote, and write the pages that stand in for it."""
+
+import functools
+import html
+import json
+import re
+from pathlib import Path
+from urllib.parse import urlencode
+
+import jinja2
+
+SANDBOX = (
+    "sandbox allow-scripts allow-forms allow-downloads allow-modals allow-popups"
+    " allow-popups-to-escape-sandbox allow-pointer-lock"
+)
+"""Without `allow-same-origin`, a script hidden in someone's data cannot use the Jupyter login."""
+
+OWN_ARGUMENTS = ("id", "slug", "key", "token")
+"""The query arguments that are ours. A snippet never sees them."""
+
+_TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader(__package__), autoescape=True)
+
+
+@functools.cache
+def _script() -> str:
+    return (Path(__file__).with_name("static") / "page.js").read_text(encoding="utf-8")
+
+
+def live(page: str, title: str, snippet_id: str, run_id: str, key: str, reconnect: bool = True) -> str:
+    socket = "view/ws?" + urlencode({"id": snippet_id, "run": run_id, "key": key})
+    config = json.dumps({"socket": socket, "own": OWN_ARGUMENTS, "reconnect": reconnect}).replace("<", r"\u003c")
+    addition = f'<meta charset="utf-8"><script>((config) => {{\n{_script()}}})({config})</script>'
+    if title:  # The first title in a document is the one that counts.
+        page = re.sub(r"<title>.*?</title>", "", page, count=1, flags=re.S)
+        addition = f"<title>{html.escape(title)}</title>{addition}"
+    head = re.search(r"<head\b[^>]*>|<!doctype[^>]*>(?![\s\S]*<head\b)", page, re.I)
+    at = head.end() if head else 0
+    return page[:at] + addition + page[at:]
+
+
+def notice(title: str, heading: str, **details: object) -> str:
+    return _TEMPLATES.get_template("notice.html").render(title=title, heading=heading, **details)

@@ -1,0 +1,29 @@
+"""Every route, relative to the extension's prefix."""
+
+from typing import Any
+
+from tornado.web import RequestHandler
+
+from . import assets, health, kernels, mcp, screenshots, snippets, socket, view
+
+
+def routes() -> list[tuple[str, type[RequestHandler], dict[str, Any]]]:
+    return [
+        ("api/health", health.HealthHandler, {}),
+        ("api/lease", health.LeaseHandler, {}),
+        ("api/snippet", snippets.SnippetHandler, {}),
+        ("api/snippet/edit", snippets.EditHandler, {}),
+        ("api/snippet/rerun", snippets.RerunHandler, {}),
+        ("api/snippet/thumbnail", snippets.ThumbnailHandler, {}),
+        ("api/snippets", snippets.SnippetsHandler, {}),
+        ("api/evaluate", kernels.EvaluateHandler, {}),
+        ("api/validate", kernels.ValidateHandler, {}),
+        ("api/packages", kernels.PackagesHandler, {}),
+        ("api/screenshot", screenshots.ScreenshotHandler, {}),
+        ("mcp", mcp.McpHandler, {"calls": {}}),
+        ("view", view.ViewHandler, {}),
+        ("view/ws", socket.SocketHandler, {}),
+        ("view/rerun", view.RerunPageHandler, {}),
+        ("assets/blank", assets.BlankHandler, {}),
+        (r"assets/(\w+)/(.+)", assets.AssetHandler, {}),
+    ]

@@ -1,0 +1,100 @@
+// Runs first in every live page. `config` has the socket's address and the names of our query arguments.
+
+const QUICK_LOSS_MS = 10000;
+const MAX_QUICK_LOSSES = 3;
+const MAX_RETRY_MS = 5000;
+
+// A sandboxed page throws on touching storage, which many components do in passing.
+for (const name of ["localStorage", "sessionStorage"]) {
+  const items = new Map();
+  const value = {
+    getItem: (key) => items.get(key) ?? null,
+    setItem: (key, item) => void items.set(key, String(item)),
+    removeItem: (key) => void items.delete(key),
+    clear: () => items.clear(),
+  };
+  Object.defineProperty(window, name, { value, configurable: true });
+}
+
+window.WebSocket = class extends WebSocket {
+  constructor(url, protocols) {
+    const isBokeh = protocols?.[0] === "bokeh";
+    super(isBokeh ? new URL(config.socket, document.baseURI).href.replace(/^http/, "ws") : url, protocols);
+    if (!isBokeh) return;
+    keepUrlPrivate();
+    if (config.reconnect) this.addEventListener("close", reconnect);
+  }
+};
+
+// Panel's own view of Location would send the whole URL, key and all, to the snippet and its other viewers.
+function keepUrlPrivate() {
+  const Location = Bokeh.Models["panel.models.location.Location"];
+  const pairs = (search) => search.replace(/^\?/, "").split("&").filter(Boolean);
+  const isOurs = (pair) => config.own.includes([...new URLSearchParams(pair).keys()][0]);
+  const ours = pairs(location.search).filter(isOurs);
+
+  Location.prototype.default_view = class extends Object.getPrototypeOf(Location.prototype.default_view) {
+    initialize() {
+      super.initialize();
+      const { hostname, port, protocol, pathname, origin } = new URL(location.href);
+      const hash = location.hash || this.model.hash;
+      this.model.setv({ hostname, port, protocol, pathname, hash, href: origin + pathname + this.model.search + hash });
+      this.follow();
+      addEventListener("hashchange", () => (this.model.hash = location.hash));
+      this._has_finished = true;
+      this.notify_finished();
+    }
+
+    connect_signals() {
+      super.connect_signals();
+      const { pathname, search, hash, reload } = this.model.properties;
+      this.on_change([pathname, search, hash, reload], () => this.follow(this.model.reload));
+    }
+
+    follow(reload) {
+      const url = new URL(location.href);
+      url.search = [...ours, ...pairs(this.model.search).filter((pair) => !isOurs(pair))].join("&");
+      url.hash = this.model.hash;
+      if (reload && this.model.pathname !== url.pathname) {
+        location.href = Object.assign(url, { pathname: this.model.pathname, search: this.model.search }).href;
+        return;
+      }
+      history.replaceState(history.state, "", url);
+      if (reload) {
+        this.model.reload = false; // The session outlives this page, which would otherwise reload for ever.
+        location.reload();
+      }
+    }
+  };
+}
+
+function banner(text) {
+  const element = document.getElementById("pls-banner") ?? document.createElement("div");
+  Object.assign(element, { id: "pls-banner", role: "status", textContent: text });
+  element.style.cssText =
+    "position: fixed; top: 12px; left: 50%; translate: -50%; z-index: 100000; padding: 8px 16px;" +
+    "border-radius: 6px; background: #323232; color: white; font: 14px system-ui, sans-serif";
+  return document.body.appendChild(element);
+}
+
+let leaving = false;
+addEventListener("beforeunload", () => (leaving = true) && setTimeout(() => (leaving = false), 1000));
+
+// The session's state is in the kernel, so loading the page again is all that reconnecting takes.
+async function reconnect() {
+  if (leaving) return;
+  const losses = performance.now() < QUICK_LOSS_MS ? (history.state?.plsLosses ?? 0) + 1 : 0;
+  history.replaceState({ plsLosses: losses % (MAX_QUICK_LOSSES + 1) }, "");
+  if (losses > MAX_QUICK_LOSSES) {
+    const link = Object.assign(document.createElement("button"), { textContent: "Try again" });
+    link.onclick = () => location.reload();
+    banner("The connection keeps being lost. ").append(link);
+    return;
+  }
+  banner("Connection lost. Reconnecting…");
+  for (let delay = 100; ; delay = Math.min(delay * 1.5, MAX_RETRY_MS)) {
+    await new Promise((resolve) => setTimeout(resolve, delay));
+    const answer = await fetch("api/health", { credentials: "omit", cache: "no-store" }).catch(() => null);
+    if (answer?.ok) return location.reload();
+  }
+}
