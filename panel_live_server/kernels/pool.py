@@ -53,7 +53,8 @@ class Pool:
         return sum(supply.ready for supply in self._supplies.values())
 
     def warm_up(self) -> None:
-        self._default.fill(self._default.size)
+        self._default.fill(min(1, self._default.size))
+        self._default.refill_later()
 
     async def identity(self) -> str:
         """Names the default environment, once one of its kernels has said so."""
@@ -97,6 +98,7 @@ class Supply:
         self._template: Template | None = None
         self._installed: dict[str, set[str]] | None = None
         self._wanted: set[str] = set()
+        self._rehearsed: asyncio.Task[Kernel] | None = None
         self._refill: asyncio.Task[None] | None = None
 
     @property
@@ -125,7 +127,7 @@ class Supply:
             self._spares.appendleft(spare)
             raise
         self.fill(min(1, self.size))
-        self._refill_later()
+        self.refill_later()
         return kernel
 
     def fill(self, count: int) -> None:
@@ -135,9 +137,9 @@ class Supply:
     def expect(self, packages: Iterable[str]) -> None:
         """A library that one snippet used is likely to be used again: have it imported beforehand."""
         self._wanted |= PRELOADABLE.intersection(packages)
-        self._refill_later()
+        self.refill_later()
 
-    def _refill_later(self) -> None:
+    def refill_later(self) -> None:
         if self._refill is None or self._refill.done():
             self._refill = self._pool.background.start(self._refill_when_quiet())
 
@@ -151,6 +153,17 @@ class Supply:
             self._spares.extend(fresh)
             await asyncio.gather(*map(asyncio.shield, fresh), return_exceptions=True)
             self._drop([spare for spare in older if spare in self._spares])
+        await self._rehearse_next()
+
+    async def _rehearse_next(self) -> None:
+        """Only the spare that is next in line, since a rehearsal costs memory."""
+        if self._spares:
+            spare = self._spares[0]
+            await asyncio.wait([spare])
+            await self._pool.lull.wait(REFILL_AFTER_QUIET, at_most=10)
+            if spare in self._spares and spare is not self._rehearsed:
+                self._rehearsed = spare
+                await spare.result().call("rehearse")
 
     async def _launch(self) -> Kernel:
         pool = self._pool

@@ -34,6 +34,7 @@ class Run:
     token: str = ""
     extensions: tuple[str, ...] = ()
     periodic: bool = False
+    stock_template: bool = False
     picture: bytes | None = None
 
     holds: int = 0
@@ -53,6 +54,7 @@ class Run:
         if "failure" not in answer:
             self.html, self.token = answer["html"], answer["token"]
             self.extensions, self.periodic = tuple(answer["extensions"]), answer["periodic"]
+            self.stock_template = answer["stock_template"]
             self.kernel.assets = answer["assets"]
         return answer
 

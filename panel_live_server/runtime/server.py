@@ -13,7 +13,7 @@ from bokeh.server.tornado import BokehTornado
 from panel.io.server import ComponentResourceHandler
 from tornado import httpserver, ioloop, netutil, web
 
-from . import environment
+from . import environment, warmup, widgets
 from .activity import Activity
 from .run import Failure, Job, Run
 from .session import SnippetApplication, guarded
@@ -57,7 +57,11 @@ class Control(web.RequestHandler):
 
     async def call_rest(self) -> dict[str, Any]:
         assert self.app.session is not None
-        return await Activity(self.app.session).rest()
+        return {**await Activity(self.app.session).rest(), "widgets": widgets.labels()}
+
+    async def call_rehearse(self) -> dict[str, Any]:
+        warmup.rehearse()
+        return {}
 
     async def call_packages(self) -> dict[str, Any]:
         return {"packages": environment.packages()}

@@ -8,11 +8,11 @@ from typing import Any, TypeVar
 
 import panel as pn
 from bokeh.application.application import SessionContext
-from bokeh.core.types import ID
+from bokeh.core.templates import FILE
 from bokeh.document import Document
 from bokeh.server.contexts import ApplicationContext
 from bokeh.server.session import ServerSession
-from bokeh.util.token import generate_jwt_token
+from bokeh.util.token import generate_jwt_token, generate_session_id
 from panel.io.application import Application
 from panel.io.state import set_curdoc
 from tornado.httputil import HTTPHeaders, HTTPServerRequest, RequestStartLine
@@ -21,7 +21,6 @@ from . import extensions, page, tracebacks
 from .run import Failure, Job, Run
 
 T = TypeVar("T")
-SESSION_ID = ID("snippet")
 TOKEN_LIFETIME = 10 * 365 * 24 * 3600
 
 
@@ -39,13 +38,14 @@ class SnippetApplication(Application):
     async def open(self, context: ApplicationContext, job: Job) -> dict[str, Any]:
         """Run the job. Raises `Failure` unless a browser could show the result."""
         self._job = job
-        token = generate_jwt_token(SESSION_ID, expiration=TOKEN_LIFETIME)
+        session_id = generate_session_id(signed=False)
+        token = generate_jwt_token(session_id, signed=False, expiration=TOKEN_LIFETIME)
         request = HTTPServerRequest(
             start_line=RequestStartLine("GET", f"/view?{job.query}", "HTTP/1.1"),
             headers=HTTPHeaders({"Host": "localhost"}),
         )
         try:
-            self.session = await context.create_session_if_needed(SESSION_ID, request, token)
+            self.session = await context.create_session_if_needed(session_id, request, token)
             if self._failure:
                 raise self._failure
             document = self.session.document
@@ -57,7 +57,7 @@ class SnippetApplication(Application):
             raise
         except Exception as error:
             raise Failure("render", tracebacks.describe(error)) from None
-        return {"html": html, "token": token, "extensions": loaded}
+        return {"html": html, "token": token, "extensions": loaded, "stock_template": document.template is FILE}
 
     @staticmethod
     async def _render(session: ServerSession) -> str:

@@ -17,16 +17,32 @@ import threading
 import traceback
 import warnings
 from pathlib import Path
-from typing import NoReturn
+from types import SimpleNamespace
+from typing import Any, NoReturn
 
+from ipykernel import ipkernel
 from ipykernel.kernelapp import IPKernelApp
 
 from . import warmup
+
+PADDING_BYTES = 400_000
+
+
+class FrugalKernel(ipkernel.IPythonKernel):
+    """ipykernel lists every loaded module for its debugger. Touching them all would copy 13 MB."""
+
+    def __init__(self, **options: Any) -> None:
+        vars(ipkernel)["sys"] = SimpleNamespace(**{**vars(sys), "modules": {}})
+        try:
+            super().__init__(**options)
+        finally:
+            vars(ipkernel)["sys"] = sys
 
 
 class Template:
     def __init__(self) -> None:
         self.children: set[int] = set()
+        self.padding: list[bytes] = []
         # Libraries that print or read while they load must not touch the protocol.
         self.requests = os.fdopen(os.dup(0), "rb")
         self.replies = os.dup(1)
@@ -35,8 +51,7 @@ class Template:
 
     def serve(self) -> None:
         warmup.plotting_stack()
-        gc.collect()
-        gc.freeze()
+        self.settle_memory()
         signal.signal(signal.SIGCHLD, lambda *_: self.reap())
         for line in self.requests:
             request = json.loads(line)
@@ -44,7 +59,16 @@ class Template:
                 self.fork(request["fork"])
             else:
                 warmup.preload(request["preload"])
-                gc.freeze()
+                self.settle_memory()
+
+    def settle_memory(self) -> None:
+        """Keep kernels from writing to the pages that they share with this process, and so copying them.
+
+        The collector would write to every object. New objects would go into the gaps between old ones.
+        """
+        gc.collect()
+        self.padding += [bytes(size) for size in range(2, 480, 16) for _ in range(PADDING_BYTES // (size + 33))]
+        gc.freeze()
 
     def reply(self, **message: int) -> None:
         with contextlib.suppress(BrokenPipeError):
@@ -78,7 +102,7 @@ class Template:
             os.dup2(log, 2)
             os.close(log)
             threading.Thread(target=self.end_with_server, daemon=True).start()
-            IPKernelApp.launch_instance(argv)
+            IPKernelApp.launch_instance(argv, kernel_class=FrugalKernel)
         except Exception:
             traceback.print_exc()
         finally:

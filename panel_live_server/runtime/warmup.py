@@ -1,6 +1,7 @@
 """Imports and first calls that would otherwise be paid for by a snippet."""
 
 import contextlib
+import gc
 import importlib
 import io
 from collections.abc import Iterable
@@ -14,15 +15,21 @@ PRELOADABLE = {
     "scipy": ("scipy.stats",),
     "seaborn": ("seaborn",),
 }
+# What ipykernel and Panel import only once they are started.
+KERNEL_MODULES = (
+    *("ipykernel.debugger", "pdb", "runpy", "tornado.platform.asyncio", "IPython.core.oinspect"),
+    *("IPython.core.completerlib", "IPython.core.debugger", "panel.io.browser", "panel.io.location"),
+)
 
 
 def plotting_stack() -> None:
     """Build one small page. Whatever is missing or broken is left for the snippet that needs it to report."""
     with contextlib.suppress(Exception):
-        importlib.import_module("ipykernel.debugger")
+        for module in KERNEL_MODULES:
+            importlib.import_module(module)
     with contextlib.suppress(Exception):
         importlib.import_module(f"{__package__}.server")
-        _draw_sample()
+        _draw_sample(varied=True)
 
 
 def preload(packages: Iterable[str]) -> None:
@@ -36,28 +43,33 @@ def preload(packages: Iterable[str]) -> None:
                 importlib.import_module("plotly.express").bar(x=["a"], y=[1]).to_plotly_json()
 
 
-def _draw_sample() -> None:
+def rehearse() -> None:
+    """In a spare kernel: take now the page faults, or without a template the imports, of a first chart."""
+    with contextlib.suppress(Exception):
+        _draw_sample(varied=False)
+        gc.collect()
+
+
+def _draw_sample(varied: bool) -> None:
     import hvplot.pandas  # noqa: F401
     import pandas as pd
     import panel as pn
     from bokeh.document import Document
+    from panel.io.resources import bundle_resources
 
     from . import page
 
     pn.extension()
     frame = pd.DataFrame({"name": ["a", "b"], "x": [1, 2], "y": [1.5, 2.5]})
-    sample = pn.Column(
-        "# Title",
-        pn.widgets.IntSlider(),
-        frame,
-        frame.hvplot.bar(x="name", y="y"),
-        frame.hvplot.line(x="x", y="y") * frame.hvplot.scatter(x="x", y="y", by="name"),
-    )
+    sample = pn.Column(frame.hvplot.bar(x="name", y="y"))
+    if varied:
+        overlay = frame.hvplot.line(x="x", y="y") * frame.hvplot.scatter(x="x", y="y", by="name")
+        sample.extend(["# Title", pn.widgets.IntSlider(), frame, overlay])
     document = Document()
     root = sample.get_root(document)
     document.add_root(root)
     page.serialize(document)
-    page.resources().render_js  # noqa: B018
+    bundle_resources([root], page.resources())
     sample._cleanup(root)
     pn.state._views.clear()
 

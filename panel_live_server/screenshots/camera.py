@@ -10,14 +10,13 @@ from playwright.async_api import Browser, BrowserContext, Error, Playwright, asy
 
 from ..errors import Failure
 from ..settings import Settings
-from ..tasks import Background, Lull
+from ..tasks import Background
 from . import chromium
 from .plan import Capture, Plan, Subject
 from .shoot import shoot
 from .tab import Tab
 
 PARALLEL_CAPTURES = 4
-REFILL_AFTER_QUIET = 0.05
 
 
 @dataclass(frozen=True)
@@ -30,12 +29,11 @@ class Site:
 
 
 class Camera:
-    def __init__(self, settings: Settings, site: Site, background: Background, lull: Lull) -> None:
+    def __init__(self, settings: Settings, site: Site, background: Background) -> None:
         self.state = "stopped"
         self._settings = settings
         self._site = site
         self._background = background
-        self._lull = lull
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
         self._context: BrowserContext | None = None
@@ -64,23 +62,32 @@ class Camera:
 
     async def _capture(self, subject: Subject, plan: Plan) -> Capture:
         tab = await self._take_tab(subject.environment)
+        reusable = False
         try:
-            return await shoot(tab, self._site.page(subject), subject, plan)
+            capture = await shoot(tab, self._site.page(subject), subject, plan)
+            reusable = subject.stock_template and not capture.notes and not plan.steps
+            return capture
         finally:
-            self._background.start(self._replace(tab, subject.environment))
+            if self._spare is None:
+                self._spare = (subject.environment, self._background.start(self._next_tab(tab, subject, reusable)))
+            else:
+                self._background.start(tab.close())
 
-    async def _replace(self, tab: Tab, environment: str) -> None:
-        """A tab shows one page in its life, so nothing of one snippet reaches another."""
-        await tab.close()
-        await self.warm_up(environment)
+    async def _next_tab(self, used: Tab, subject: Subject, reusable: bool) -> Tab:
+        if reusable and await used.recycle():
+            return used
+        await used.close()
+        return await self._open_tab(subject.environment)
 
     async def _take_tab(self, environment: str) -> Tab:
-        if self._spare and self._spare[0] == environment:
-            (_, opening), self._spare = self._spare, None
+        if self._spare:
+            (warmed_for, opening), self._spare = self._spare, None
             with contextlib.suppress(Error, Failure):  # The browser may have crashed, or been installed, since.
                 tab = await opening
-                await tab.ping()
-                return tab
+                if warmed_for == environment:
+                    await tab.ping()
+                    return tab
+                await tab.close()
         try:
             return await self._open_tab(environment)
         except Error:

@@ -18,6 +18,7 @@ class Subject:
     html: str
     environment: str
     periodic: bool
+    stock_template: bool
     rest: Callable[[], Awaitable[dict[str, Any]]]
 
 

@@ -9,15 +9,16 @@ from typing import Any
 
 from playwright.async_api import BrowserContext, CDPSession, ConsoleMessage, Error, Page, Request, Response
 
-SCRIPTS = [Path(__file__).with_name("js") / name for name in ("watch.js", "warm.js", "controls.js", "look.js")]
+SCRIPTS = [Path(__file__).with_name("js") / name for name in ("watch.js", "warm.js", "controls.js", "act.js", "look.js")]
 LIBRARIES = [
     *(f"static/js/bokeh{part}.min.js" for part in ("", "-gl", "-widgets", "-tables")),
     "static/extensions/panel/panel.min.js",
 ]
+MAX_PAGES = 50
+RECYCLE_TIMEOUT = 1
 MAX_CONSOLE_ENTRIES = 1000
 MAX_ENTRY_CHARS = 500
 
-_LIBRARY_TAG = re.compile(rf'<script[^>]* src="[^"]*/(?:{"|".join(map(re.escape, LIBRARIES))})[^"]*"[^>]*></script>')
 # Bokeh's and Chromium's everyday chatter. A failed request is reported from the request itself.
 _ROUTINE = re.compile(
     r"Bokeh items were rendered|Bokeh: BokehJS|setting log level|Failed to load resource|GL Driver Message"
@@ -32,6 +33,7 @@ class Tab:
         self.size = size
         self.console: list[str] = []
         self.requests_seen = 0
+        self._pages = 0
         self._devtools = devtools
         self._pending: set[Request] = set()
         self._network_idle = asyncio.Event()
@@ -114,11 +116,23 @@ class Tab:
     async def show(self, html: str, size: tuple[int, int]) -> None:
         if size != self.size:
             await self.resize(size)
-        await self.call("show", _LIBRARY_TAG.sub("", html))
+        await self.call("show", html)
 
     async def picture(self) -> bytes:
         answer = await self._devtools.send("Page.captureScreenshot", {"optimizeForSpeed": True})
         return base64.b64decode(answer["data"])
+
+    async def recycle(self) -> bool:
+        """Empty the tab for another page, unless something of this one could stay behind."""
+        self._pages += 1
+        if self._pages >= MAX_PAGES or self.console or self._pending:
+            return False
+        try:
+            async with asyncio.timeout(RECYCLE_TIMEOUT):
+                clean: bool = await self.call("recycle")
+        except (Error, TimeoutError):
+            return False
+        return clean and not self.console
 
     async def close(self) -> None:
         with contextlib.suppress(Error):

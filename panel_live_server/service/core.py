@@ -30,7 +30,7 @@ class Core:
         self.store = Store(settings.database)
         self.pool = Pool(settings, secrets, self.background, self.lull)
         self.runs = Runs(settings, self.pool, self.background)
-        self.camera = Camera(settings, site, self.background, self.lull)
+        self.camera = Camera(settings, site, self.background)
         self._locks: weakref.WeakValueDictionary[str, asyncio.Lock] = weakref.WeakValueDictionary()
 
     def start(self) -> None:

@@ -78,7 +78,7 @@ def _leaving_draft(snippet: Snippet) -> Iterator[None]:
 
 
 async def capture(core: "Core", run: Run, plan: Plan) -> Capture:
-    subject = Subject(run.snippet_id, run.id, run.html, run.kernel.identity, run.periodic, run.rest)
+    subject = Subject(run.snippet_id, run.id, run.html, run.kernel.identity, run.periodic, run.stock_template, run.rest)
     with core.runs.hold(run):
         taken = await core.camera.capture(subject, plan)
     if not plan.steps:

@@ -19,8 +19,7 @@ from .page import SANDBOX
 if TYPE_CHECKING:
     from ..service.core import Core
 
-_COMPRESSIBLE = {".css", ".html", ".js", ".json", ".map", ".mjs", ".svg", ".ttf", ".wasm"}
-_TYPES = {".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css"}
+_COMPRESSED_ALREADY = {".gif", ".jpg", ".png", ".woff", ".woff2"}
 
 
 class AssetHandler(Handler):
@@ -29,12 +28,13 @@ class AssetHandler(Handler):
         core = self.extension.core_if_started
         if core is None:
             raise web.HTTPError(404)
+        if path == "favicon.ico":
+            path = "static/extensions/panel/images/favicon.ico"
         if path.startswith("components/"):
             body = await self._component_file(core, environment, path)
         else:
             body = await self._library_file(core, environment, path)
-        suffix = Path(path).suffix
-        self.set_header("Content-Type", _TYPES.get(suffix) or mimetypes.guess_type(path)[0] or "text/plain")
+        self.set_header("Content-Type", _content_type(path))
         self.set_header("Access-Control-Allow-Origin", "*")
         self.finish(body)
 
@@ -50,7 +50,7 @@ class AssetHandler(Handler):
         prefix = max((each for each in folders if path.startswith(each)), key=len, default=None)
         if prefix is None:
             raise web.HTTPError(404)
-        compress = "gzip" in self.request.headers.get("Accept-Encoding", "") and Path(path).suffix in _COMPRESSIBLE
+        compress = "gzip" in self.request.headers.get("Accept-Encoding", "") and Path(path).suffix not in _COMPRESSED_ALREADY
         try:
             body = await asyncio.to_thread(_read, environment, folders[prefix], path.removeprefix(prefix), compress)
         except (OSError, ValueError):
@@ -81,6 +81,14 @@ class BlankHandler(Handler):
     @allow_unauthenticated
     def get(self) -> None:
         self.finish("<!DOCTYPE html><meta charset=utf-8><link rel=icon href=data:,><body>")
+
+
+def _content_type(path: str) -> str:
+    """Some bundles are named only by their version, as `vega@6.1.2` is."""
+    suffix = Path(path).suffix
+    if suffix in (".js", ".mjs") or suffix[1:].isdigit():
+        return "text/javascript"
+    return "text/css" if suffix == ".css" else mimetypes.guess_type(path)[0] or "application/octet-stream"
 
 
 @functools.lru_cache(maxsize=256)

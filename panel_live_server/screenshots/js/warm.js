@@ -1,5 +1,13 @@
 // Does beforehand what every page would do: load the libraries, compile them, start WebGL.
 
+// Libraries that keep nothing of the pages that they draw.
+const STATELESS = /\/static\/(js\/bokeh|extensions\/panel\/(panel|bundled\/(reactiveesm|datatabulator|plotlyplot|vegaplot|echarts)))/;
+const CARRIES_CODE = /CustomJS|Reactive|Component|^(?!panel\.models\.)\w+\./;
+
+const loaded = new Set();
+const address = (src) => new URL(src, document.baseURI).pathname;
+const watchedSocket = WebSocket;
+
 const loadScript = (src) =>
   new Promise((onload, onerror) => {
     document.head.append(Object.assign(document.createElement("script"), { src, async: false, onload, onerror }));
@@ -35,10 +43,26 @@ async function drawSample() {
   original.add_root(new M["panel.models.layout.Column"]({ children }));
   const copy = Document.from_json(original.to_json());
   const idle = new Promise((resolve) => copy.idle.connect(resolve));
-  const views = await Bokeh.embed.add_document_standalone(copy, document.body);
+  await Bokeh.embed.add_document_standalone(copy, document.body);
   await idle;
-  for (const view of [...views]) view.remove(), Bokeh.index.delete(view);
+}
+
+function clear() {
+  for (const { src } of document.scripts) if (src) loaded.add(address(src));
+  pls.forget();
+  for (const view of Bokeh.index.roots) view.remove(), Bokeh.index.delete(view);
   Bokeh.documents.length = 0;
+  window.WebSocket = watchedSocket;
+  window._panelConnectionError = false;
+  history.replaceState(null, "", location.pathname);
+  write("<!DOCTYPE html>");
+}
+
+// Replaces the document and keeps the JavaScript.
+function write(html) {
+  document.open();
+  document.write(html);
+  document.close();
 }
 
 pls.warm = async (libraries) => {
@@ -46,11 +70,25 @@ pls.warm = async (libraries) => {
   await Promise.all(libraries.map(loadScript));
   Bokeh.set_log_level("warn");
   await drawSample();
+  clear();
 };
 
-// Replaces the document and keeps the JavaScript.
 pls.show = (html) => {
-  document.open();
-  document.write(html.replace("</head>", "<style>#loader:not(.error) { display: none !important }</style></head>"));
-  document.close();
+  const unlessLoaded = (tag, src) => (loaded.has(address(src)) ? "" : tag);
+  const noOverlay = "<style>#loader:not(.error) { display: none !important }</style></head>";
+  write(html.replace(/<script[^>]* src="([^"]+)"[^>]*><\/script>/g, unlessLoaded).replace("</head>", noOverlay));
+};
+
+// The tab may show another page only if this one brought no JavaScript of its own.
+pls.recycle = () => {
+  const isCode = (element) =>
+    element.matches("iframe, object, embed") ||
+    (element.matches("script") && element.getRootNode() !== document) ||
+    element.getAttributeNames().some((name) => name.startsWith("on"));
+  const clean =
+    [...document.scripts].every(({ src }) => !src || (STATELESS.test(src) && src.startsWith(location.origin))) &&
+    Bokeh.documents.every((doc) => ![...doc.all_models].some((model) => CARRIES_CODE.test(model.type))) &&
+    ![...pls.elements(document.body)].some(isCode);
+  if (clean) clear();
+  return clean;
 };

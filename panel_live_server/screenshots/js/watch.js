@@ -15,6 +15,7 @@ let depth = 0;
 let changes = 0;
 let settledAt = -1;
 let stalledAt = -1;
+let forgotten = 0;
 pls.touch = () => void changes++;
 
 window.setTimeout = (callback, delay = 0, ...args) => {
@@ -76,7 +77,7 @@ window.WebSocket = class extends WebSocket {
       if (typeof data !== "string" || data.length > 300) return;
       link.echoes.get(/echo-\d+/.exec(data)?.[0])?.();
     });
-    this.addEventListener("close", () => link.echoes.forEach((resolve) => resolve()));
+    this.addEventListener("close", () => link.socket === this && link.echoes.forEach((resolve) => resolve()));
   }
   send(data) {
     if (isPatch(data)) link.traffic++;
@@ -158,8 +159,20 @@ async function holdStill(patience) {
   }
 }
 
+// Ends what the last page left running.
+pls.forget = () => {
+  const latest = nativeSetTimeout(() => {});
+  while (forgotten < latest) clearTimeout(++forgotten);
+  link.socket?.close();
+  link.socket = null;
+  link.echoes.clear();
+  decoding.clear();
+  changes++;
+};
+
 // Resolves when the page is drawn and still, and the kernel has read all that the page sent.
-pls.settle = async (patience) => {
+pls.settle = async (patience, widgets) => {
+  pls.known = widgets;
   await echo();
   if (settledAt !== changes || (timers.size && stalledAt !== changes)) {
     const traffic = link.traffic;
