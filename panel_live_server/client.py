@@ -25,10 +25,12 @@ class Server:
     url: str
     """Where our routes lie. It ends with a slash."""
     token: str = field(repr=False)
+    deputy: str = field(default="", repr=False)
+    """What the pages use in place of a token, to act as their viewer."""
 
     @property
     def headers(self) -> dict[str, str]:
-        authorization = {"Authorization": f"token {self.token}"} if self.token else {}
+        authorization = {"Authorization": f"token {self.token}"} if self.token else {"X-PLS-Deputy": self.deputy}
         return {**authorization, "X-PLS-Cwd": quote(str(Path.cwd()), errors="replace")}
 
     @property
@@ -39,30 +41,44 @@ class Server:
         return {"base_url": self.url, "trust_env": not local, "verify": self.url.startswith("https")}
 
     def request(self, method: str, path: str, timeout: float | None = None, **options: Any) -> httpx.Response:
+        with self._reaching(), httpx.Client(**self.http_options, headers=self.headers, timeout=timeout) as http:
+            return _checked(http.request(method, path, **options))
+
+    async def arequest(self, method: str, path: str, **options: Any) -> httpx.Response:
+        with self._reaching():
+            async with httpx.AsyncClient(**self.http_options, headers=self.headers, timeout=None) as http:
+                return _checked(await http.request(method, path, **options))
+
+    @contextlib.contextmanager
+    def _reaching(self) -> Iterator[None]:
         try:
-            with httpx.Client(**self.http_options, headers=self.headers, timeout=timeout) as http:
-                response = http.request(method, path, **options)
+            yield
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise Failure.unavailable(f"{self.url} does not answer: {error}") from None
-        if not response.is_success:
-            raise failure_in(response)
-        return response
 
-    def health(self) -> dict[str, Any] | None:
+    def health(self, timeout: float = PROBE_TIMEOUT) -> dict[str, Any] | None:
         """None unless one of our servers answers. Without the right token, it says only its status."""
         try:
-            answer = self.request("GET", "api/health", PROBE_TIMEOUT).json()
+            answer = self.request("GET", "api/health", timeout).json()
         except (Failure, ValueError):
             return None
         return answer if isinstance(answer, dict) and answer.get("status") == "healthy" else None
 
 
+def _checked(response: httpx.Response) -> httpx.Response:
+    if not response.is_success:
+        raise failure_in(response)
+    return response
+
+
 def failure_in(response: httpx.Response) -> Failure:
     try:
         body = response.json()
-        return Failure(body["layer"], body["message"], kind=body["error"], status=response.status_code)
+        failure = Failure(body["layer"], body["message"], kind=body["error"], status=response.status_code)
     except (ValueError, KeyError, TypeError):
         return Failure.unavailable(f"{response.url.copy_with(query=None)} answered {response.status_code}.")
+    failure.draft_id = response.headers.get("X-PLS-Draft-Id")
+    return failure
 
 
 def at(url: str, token: str) -> Server | None:
@@ -84,11 +100,11 @@ def running(settings: Settings) -> Iterator[tuple[Server, dict[str, Any]]]:
     """The user's servers that have the extension and accept us, newest first, with their health."""
     announced = [(each["url"], each["token"]) for each in _announcements()]
     host = f"[{settings.host}]" if ":" in settings.host else settings.host
-    seen = set()
+    seen: set[int] = set()
     for url, token in [*announced, (f"http://{host}:{settings.port or DEFAULT_PORT}/", None)]:
         if token is None:  # Nothing says who listens here, so it must answer as we would before it gets the token.
             token = own_token(settings)
-            if Server(url, "").health() != {"status": "healthy"}:
+            if Server(url, "").health(timeout=1) != {"status": "healthy"}:
                 continue
         server = at(url, token)
         health = server.health() if server else None

@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from jupyter_server.extension.application import ExtensionApp
@@ -17,6 +18,7 @@ from . import private
 from .errors import Failure
 from .settings import Settings
 from .web import links, page
+from .web.deputies import Deputies
 from .web.keys import Keys
 from .web.routes import routes
 
@@ -25,6 +27,8 @@ if TYPE_CHECKING:
 
     from .screenshots.plan import Subject
     from .service.core import Core
+
+EVENT_SCHEMA = "https://events.jupyter.org/panel_live_server/snippet/v1"
 
 
 class PanelLiveServer(Settings, ExtensionApp):
@@ -46,9 +50,13 @@ class PanelLiveServer(Settings, ExtensionApp):
     def configured_url(self) -> str | None:
         return links.configured_url(self.external_url, self.prefix, self.serverapp.port)
 
+    def initialize_settings(self) -> None:
+        self.deputies = Deputies()
+        self.serverapp.event_logger.register_event_schema(Path(__file__).with_name("event.yaml"))
+
     def initialize_handlers(self) -> None:
         own = [
-            (re.escape(self.prefix) + pattern, handler, {"extension": self, **options})
+            (re.escape(self.prefix) + (pattern or "?"), handler, {"extension": self, **options})
             for pattern, handler, options in routes()
         ]
         self.serverapp.web_app.add_handlers(".*$", own)
@@ -76,13 +84,17 @@ class PanelLiveServer(Settings, ExtensionApp):
             from .service.core import Core
 
             secrets = filter(None, [self.serverapp.identity_provider.token, self.token])
-            site = Site(self._local_url(), self._page_for_camera)
+            site = Site(self.local_url(), self._page_for_camera)
             try:
                 self.core_if_started = Core(self, self.serverapp.root_dir, set(secrets), site, self.log)
             except OSError as error:
                 raise Failure.unavailable(f"Panel Live Server cannot start: {error}") from None
+            self.core_if_started.changes.listeners.append(self._emit)
             self.core_if_started.start()
         return self.core_if_started
+
+    def _emit(self, action: str, id: str) -> None:
+        self.serverapp.event_logger.emit(schema_id=EVENT_SCHEMA, data={"action": action, "id": id})
 
     async def mcp_app(self) -> "ASGIApp":
         core = await self.core()
@@ -116,7 +128,7 @@ class PanelLiveServer(Settings, ExtensionApp):
             secret = os.urandom(24).hex()
         return Keys(secret, self.serverapp.identity_provider.token)
 
-    def _local_url(self) -> str:
+    def local_url(self) -> str:
         server = self.serverapp
         host = {"": "localhost", "*": "localhost", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(server.ip, server.ip)
         host = f"[{host}]" if ":" in host else host

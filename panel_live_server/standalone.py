@@ -19,6 +19,11 @@ LAST_CLIENT_GRACE = 2
 """Long enough for an editor that restarts its MCP client."""
 
 
+class NoContents(AsyncContentsManager):
+    def get_extra_handlers(self) -> list[Any]:
+        return []
+
+
 class BareServer(ServerApp):
     default_services = ("auth", "security", "events")  # type: ignore[assignment]
 
@@ -43,7 +48,7 @@ def serve(settings: Settings, verbose: bool, until_unused: bool, on_ready: Calla
         "allow_root": True,
         "open_browser": False,
         "terminals_enabled": False,
-        "contents_manager_class": AsyncContentsManager,
+        "contents_manager_class": NoContents,
         "log_level": logging.DEBUG if verbose else logging.WARNING,
     }
     if settings.external_url:

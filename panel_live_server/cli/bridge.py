@@ -5,6 +5,7 @@ importing that takes most of a second, and a relay needs to understand very litt
 """
 
 import asyncio
+import contextlib
 import importlib.metadata
 import json
 from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
@@ -60,11 +61,7 @@ class Bridge:
             await send({"jsonrpc": "2.0", "id": request["id"], "result": result})
             return
         try:
-            try:
-                await self._relay(request, send)
-            except httpx.ConnectError:  # Nothing was sent, so it is safe to send to the next server.
-                await self._supervisor.lost()
-                await self._relay(request, send)
+            await self._relay(request, send)
         except httpx.HTTPError as error:
             await send(_failed(request, Failure.unavailable(f"The server was lost ({error!r}). Try again.")))
         except Failure as failure:
@@ -91,9 +88,13 @@ class Bridge:
         return {**about, "protocolVersion": self._version, "serverInfo": info}
 
     async def _relay(self, request: Message, send: Send) -> None:
-        http = await self._supervisor.connect()
+        try:
+            response = await self._post(request)
+        except httpx.TransportError:  # The server died before it took the call up, so the next one may have it.
+            await self._supervisor.lost()
+            response = await self._post(request)
         answered = False
-        async with http.stream("POST", "mcp", content=json.dumps(request), headers=self._headers(request)) as response:
+        async with contextlib.aclosing(response):
             async for message in _messages(response):
                 if "method" not in message:
                     answered, message["id"] = True, request["id"]
@@ -102,6 +103,11 @@ class Bridge:
             raise Failure.unavailable("The server stopped before it answered. Try again.")
         if request["method"] == "tools/call":
             self._supervisor.worked()
+
+    async def _post(self, request: Message) -> httpx.Response:
+        http = await self._supervisor.connect()
+        post = http.build_request("POST", "mcp", content=json.dumps(request), headers=self._headers(request))
+        return await http.send(post, stream=True)
 
     def _headers(self, request: Message) -> dict[str, str]:
         params = request.get("params") or {}

@@ -46,6 +46,8 @@ class Run:
     """Seconds that it lives on after the last hold."""
     last_used: float = field(default_factory=time.monotonic)
     stopped: bool = False
+    dismissed: bool = False
+    """A person stopped it, so its pages should not start it again by themselves."""
 
     async def build(self, job: Job, timeout: float) -> dict[str, Any]:
         started = time.monotonic()

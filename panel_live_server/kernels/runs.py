@@ -72,6 +72,9 @@ class Runs:
         run.keep_for = min(seconds, self._settings.idle_timeout)
         self._aside[key] = run
 
+    async def is_aside(self, key: Hashable) -> bool:
+        return await self._if_alive(self._aside.get(key)) is not None
+
     async def claim(self, key: Hashable) -> Run | None:
         run = await self._if_alive(self._aside.pop(key, None))
         if run:

@@ -13,8 +13,7 @@ from typing import Any
 import numpy as np
 import panel as pn
 from bokeh.document import Document
-from bokeh.io.doc import patch_curdoc
-from panel.io.state import set_curdoc
+from bokeh.server.session import ServerSession
 
 from . import environment, extensions, hooks, program, tracebacks
 from .outputs import Outputs
@@ -47,6 +46,7 @@ class Run:
         self.log = log
         self.module: ModuleType | None = None
         self.outputs = Outputs()
+        self.session: ServerSession | None = None
 
     def _prepare(self, job: Job) -> ModuleType:
         if self.module is None:
@@ -67,7 +67,7 @@ class Run:
         code = program.Program(job.source, tracebacks.SNIPPET_FILE, self._prepare(job))
         inline = job.method == "inline"
         outputs = self.outputs
-        with set_curdoc(document), patch_curdoc(document), self._collecting():
+        with self._collecting():
             extensions.load_named(code.tree, job.imports)
             hooks.install(outputs, job.imports, inline)
             value = await self._execute(code)

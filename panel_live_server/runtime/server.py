@@ -3,24 +3,28 @@
 It listens on a socket in a private folder or, where there are none, on loopback under a secret path.
 """
 
+import asyncio
 import contextlib
+import importlib
 import json
 from pathlib import Path
 from typing import Any
 
+from bokeh.document import Document
 from bokeh.server.server import BaseServer
 from bokeh.server.tornado import BokehTornado
 from panel.io.server import ComponentResourceHandler
 from tornado import httpserver, ioloop, netutil, web
 
-from . import environment, warmup, widgets
+from . import components, environment, warmup
 from .activity import Activity
 from .run import Failure, Job, Run
-from .session import SnippetApplication, guarded
+from .session import Sessions, guarded
 from .streams import Log, Transcript
 
 MAX_MESSAGE_BYTES = 2**30
 FOREVER_MS = 2**53
+FIRST_CONNECTION_TIMEOUT = 60
 MAX_REPR_CHARS = 50_000
 
 
@@ -29,9 +33,10 @@ class Control(web.RequestHandler):
 
     application: BokehTornado
 
-    def initialize(self, app: SnippetApplication) -> None:
-        self.app = app
-        self.log = app.run.log
+    def initialize(self, sessions: Sessions, run: Run) -> None:
+        self.sessions = sessions
+        self.run = run
+        self.log = run.log
 
     async def post(self, call: str) -> None:
         try:
@@ -41,23 +46,32 @@ class Control(web.RequestHandler):
         output = {"output": str(self.log.transcript), "errors": self.log.errors}
         self.finish(json.dumps({**output, **answer}))
 
-    async def call_run(self, **job: Any) -> dict[str, Any]:
-        page = await self.app.open(self.application.applications["/"], Job(**job))
-        assert self.app.session is not None
-        return {
-            **page,
-            "assets": environment.asset_folders(),
-            "periodic": Activity(self.app.session).periodic,
-        }
+    async def call_run(self, **fields: Any) -> dict[str, Any]:
+        job = Job(**fields)
+        self.run.session, page = await self.sessions.open(
+            self.application.applications["/"], job.query, lambda document: guarded(self.run.build(job, document))
+        )
+        return {**page, "assets": environment.asset_folders(), "periodic": Activity(self.run.session).periodic}
+
+    async def call_page(self, module: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        """A session of one of the extension's own pages. It lasts for as long as its viewer stays."""
+
+        async def build(document: Document) -> None:
+            (await importlib.import_module(module).page(**arguments)).servable()
+
+        context = self.application.applications["/"]
+        session, page = await self.sessions.open(context, "", lambda document: guarded(build(document)))
+        asyncio.get_running_loop().call_later(FIRST_CONNECTION_TIMEOUT, session.request_expiration)
+        return {**page, "assets": environment.asset_folders()}
 
     async def call_evaluate(self, **job: Any) -> dict[str, Any]:
         self.log.transcript = Transcript()
-        result = await guarded(lambda: self.app.run.evaluate(Job(**job)))
+        result = await guarded(self.run.evaluate(Job(**job)))
         return {"result": result[:MAX_REPR_CHARS]}
 
     async def call_rest(self) -> dict[str, Any]:
-        assert self.app.session is not None
-        return {**await Activity(self.app.session).rest(), "widgets": widgets.labels()}
+        assert self.run.session is not None
+        return {**await Activity(self.run.session).rest(), "components": components.facts()}
 
     async def call_rehearse(self) -> dict[str, Any]:
         warmup.rehearse()
@@ -72,12 +86,12 @@ def start(socket: str | None, secret: str) -> str:
         Path("/proc/self/oom_score_adj").write_text("1000")
     identity = environment.identity()
     log = Log()
-    app = SnippetApplication(Run(log), assets=f"./assets/{identity}")
+    sessions = Sessions(assets=f"./assets/{identity}")
     bokeh_app = BokehTornado(
-        {"/": app},
+        {"/": sessions},
         prefix=secret,
         extra_patterns=[
-            (r"/control/(\w+)", Control, {"app": app}),
+            (r"/control/(\w+)", Control, {"sessions": sessions, "run": Run(log)}),
             (r"/components/(.*)", ComponentResourceHandler, {}),
         ],
         sign_sessions=False,

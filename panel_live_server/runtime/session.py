@@ -1,4 +1,4 @@
-"""The kernel's one Bokeh session, which every viewer attaches to."""
+"""Make a Bokeh session ahead of its viewers, who all attach to it."""
 
 import asyncio
 import signal
@@ -10,6 +10,7 @@ import panel as pn
 from bokeh.application.application import SessionContext
 from bokeh.core.templates import FILE
 from bokeh.document import Document
+from bokeh.io.doc import patch_curdoc
 from bokeh.server.contexts import ApplicationContext
 from bokeh.server.session import ServerSession
 from bokeh.util.token import generate_jwt_token, generate_session_id
@@ -18,46 +19,48 @@ from panel.io.state import set_curdoc
 from tornado.httputil import HTTPHeaders, HTTPServerRequest, RequestStartLine
 
 from . import extensions, page, tracebacks
-from .run import Failure, Job, Run
+from .run import Failure
 
 T = TypeVar("T")
 TOKEN_LIFETIME = 10 * 365 * 24 * 3600
 
 
-class SnippetApplication(Application):
-    """Runs the code while Bokeh creates the session, as `panel serve` does, but lets it await."""
+Build = Callable[[Document], Awaitable[None]]
 
-    def __init__(self, run: Run, assets: str) -> None:
+
+class Sessions(Application):
+    """Builds a document while Bokeh creates its session, as `panel serve` does, but lets the code await."""
+
+    def __init__(self, assets: str) -> None:
         super().__init__()
-        self.run = run
-        self.session: ServerSession | None = None
         self._assets = assets
-        self._job: Job | None = None
-        self._failure: Failure | None = None
+        self._builds: dict[str, Build] = {}
+        self._failures: dict[str, Failure] = {}
 
-    async def open(self, context: ApplicationContext, job: Job) -> dict[str, Any]:
-        """Run the job. Raises `Failure` unless a browser could show the result."""
-        self._job = job
+    async def open(self, context: ApplicationContext, query: str, build: Build) -> tuple[ServerSession, dict[str, Any]]:
+        """A new session and its page. Raises `Failure` unless a browser could show it."""
         session_id = generate_session_id(signed=False)
+        self._builds[session_id] = build
         token = generate_jwt_token(session_id, signed=False, expiration=TOKEN_LIFETIME)
         request = HTTPServerRequest(
-            start_line=RequestStartLine("GET", f"/view?{job.query}", "HTTP/1.1"),
+            start_line=RequestStartLine("GET", f"/view?{query}", "HTTP/1.1"),
             headers=HTTPHeaders({"Host": "localhost"}),
         )
         try:
-            self.session = await context.create_session_if_needed(session_id, request, token)
-            if self._failure:
-                raise self._failure
-            document = self.session.document
+            session = await context.create_session_if_needed(session_id, request, token)
+            if session_id in self._failures:
+                raise self._failures.pop(session_id)
+            document = session.document
             with set_curdoc(document):
                 loaded = extensions.load_used(document)
                 # Writing the page patches the document's stylesheets, which needs the lock.
-                html = await self.session.with_document_locked(self._render, self.session)
+                html = await session.with_document_locked(self._render, session)
         except Failure:
             raise
         except Exception as error:
             raise Failure("render", tracebacks.describe(error)) from None
-        return {"html": html, "token": token, "extensions": loaded, "stock_template": document.template is FILE}
+        stock_template = document.template is FILE
+        return session, {"html": html, "token": token, "extensions": loaded, "stock_template": stock_template}
 
     @staticmethod
     async def _render(session: ServerSession) -> str:
@@ -68,16 +71,16 @@ class SnippetApplication(Application):
 
     async def on_session_created(self, session_context: SessionContext) -> None:
         await super().on_session_created(session_context)
-        await session_context.with_locked_document(self._build)
 
-    async def _build(self, document: Document) -> None:
-        job = self._job
-        assert job is not None
-        self._set_session_prefix(document)
-        try:
-            await guarded(lambda: self.run.build(job, document))
-        except Failure as failure:  # Bokeh would log it and go on.
-            self._failure = failure
+        async def build(document: Document) -> None:
+            self._set_session_prefix(document)
+            try:
+                with set_curdoc(document), patch_curdoc(document):
+                    await self._builds.pop(session_context.id)(document)
+            except Failure as failure:  # Bokeh would log it and go on.
+                self._failures[session_context.id] = failure
+
+        await session_context.with_locked_document(build)
 
     def _set_session_prefix(self, doc: Document) -> None:
         # Relative to the page, so that it holds behind any proxy.
@@ -85,7 +88,7 @@ class SnippetApplication(Application):
             pn.state.rel_path = self._assets
 
 
-async def guarded(work: Callable[[], Awaitable[T]]) -> T:
+async def guarded(work: Awaitable[T]) -> T:
     """Run a snippet's code so that an interrupt stops it, and anything it raises is a `Failure`."""
     task = asyncio.current_task()
     loop = asyncio.get_running_loop()
@@ -98,7 +101,7 @@ async def guarded(work: Callable[[], Awaitable[T]]) -> T:
 
     previous = signal.signal(signal.SIGINT, interrupt)
     try:
-        return await work()
+        return await work
     except Failure:
         raise
     except BaseException as error:

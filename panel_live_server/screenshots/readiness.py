@@ -70,7 +70,7 @@ class Readiness:
         self._waiting_for = "the page to draw, or for a Python callback that is still running"
         while True:
             patience = PERIODIC_PATIENCE_MS if self.kernel["periodic"] else PATIENCE_MS
-            state: dict[str, Any] = await self._tab.call("settle", patience, self.kernel.get("widgets", {}))
+            state: dict[str, Any] = await self._tab.call("settle", patience, self.kernel.get("components", {}))
             if not self._tab.loading:
                 return state
             await self._tab.network_idle()

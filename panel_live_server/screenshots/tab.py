@@ -9,7 +9,9 @@ from typing import Any
 
 from playwright.async_api import BrowserContext, CDPSession, ConsoleMessage, Error, Page, Request, Response
 
-SCRIPTS = [Path(__file__).with_name("js") / name for name in ("watch.js", "warm.js", "controls.js", "act.js", "look.js")]
+SCRIPTS = [
+    Path(__file__).with_name("js") / name for name in ("watch.js", "warm.js", "controls.js", "act.js", "look.js")
+]
 LIBRARIES = [
     *(f"static/js/bokeh{part}.min.js" for part in ("", "-gl", "-widgets", "-tables")),
     "static/extensions/panel/panel.min.js",
@@ -22,7 +24,7 @@ MAX_ENTRY_CHARS = 500
 # Bokeh's and Chromium's everyday chatter. A failed request is reported from the request itself.
 _ROUTINE = re.compile(
     r"Bokeh items were rendered|Bokeh: BokehJS|setting log level|Failed to load resource|GL Driver Message"
-    r"|software WebGL|willReadFrequently|parser-blocking|Download the React DevTools"
+    r"|software WebGL|willReadFrequently|parser-blocking|Download the React DevTools|The input spec uses Vega"
 )
 _STREAMS = ("eventsource", "media", "websocket")
 

@@ -14,6 +14,7 @@ from ..settings import Settings
 from ..snippets.model import Snippet
 from ..snippets.store import Store
 from ..tasks import Background, Lull
+from .changes import Changes
 
 LONGEST_SWEEP_INTERVAL = 600
 
@@ -27,7 +28,8 @@ class Core:
         self.log = log
         self.background = Background(log)
         self.lull = Lull()
-        self.store = Store(settings.database)
+        self.changes = Changes()
+        self.store = Store(settings.database, self.changes.announce)
         self.pool = Pool(settings, secrets, self.background, self.lull)
         self.runs = Runs(settings, self.pool, self.background)
         self.camera = Camera(settings, site, self.background)

@@ -42,17 +42,14 @@ async def edit(core: "Core", request: Edit) -> Edited:
 
 async def _edited(core: "Core", original: Snippet, request: Edit) -> running.Candidate:
     code = await asyncio.to_thread(replace_once, original.code, request.old_str, request.new_str)
-    checked = await running.check(core, Code(code=code, kernel=original.kernel), original.cwd)
+    checked = await running.check_version(core, Code(code=code), original)
     serves_as_before = ("servable" in original.code) == ("servable" in code)
     draft = replace(
         checked.snippet,
         method=original.method if serves_as_before else checked.snippet.method,
         name=original.name,
         description=original.description,
-        cwd=original.cwd,
-        seed=original.seed,
         draft=True,
-        parent=original.parent if original.draft else original.id,
     )
     return replace(checked, snippet=replace(draft, id=original.id) if original.draft else draft)
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import Failure, RunFailure
 from ..snippets.model import Snippet, new_seed, slugify
+from ..snippets.search import SORTS
 from . import running, thumbnails
 from .requests import Describe, Search
 
@@ -17,7 +18,9 @@ MAX_PAGE = 200
 async def search(core: "Core", request: Search) -> list[Snippet]:
     if not 1 <= request.limit <= MAX_PAGE or not 0 <= request.offset < 2**31:
         raise Failure("input", f"`limit` must be from 1 to {MAX_PAGE}, and `offset` from 0 to 2**31.")
-    return await core.store.find(request.query, request.limit, request.offset)
+    if request.sort and request.sort.removeprefix("-") not in SORTS:
+        raise Failure("input", f"`sort` must be one of {', '.join(SORTS)}, with a minus in front for descending.")
+    return await core.store.find(request.query, request.limit, request.offset, request.sort)
 
 
 async def describe(core: "Core", id: str, request: Describe) -> Snippet:

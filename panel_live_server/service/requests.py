@@ -48,6 +48,11 @@ class Show(Code):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Draft(Show):
+    parent: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Evaluate(Code):
     snippet_id: str = ""
 
@@ -58,6 +63,7 @@ class Screenshot(Show):
     width: int | None = None
     height: int | None = None
     full_page: bool = False
+    trim: bool = False
     do: list[Any] = field(default_factory=list)
 
 
@@ -79,6 +85,7 @@ class Search(Request):
     query: str = ""
     limit: int = 20
     offset: int = 0
+    sort: str = ""
 
 
 def parse(kind: type[T], data: object) -> T:

@@ -62,6 +62,13 @@ async def check(core: "Core", request: Code, cwd: str, names: bool = True) -> Ca
     return Candidate(snippet, checked)
 
 
+async def check_version(core: "Core", request: Code, original: Snippet) -> Candidate:
+    """New code in the circumstances of `original`: its folder, kernel and seed."""
+    checked = await check(core, replace(request, kernel=original.kernel), original.cwd)
+    parent = original.parent if original.draft else original.id
+    return replace(checked, snippet=replace(checked.snippet, cwd=original.cwd, seed=original.seed, parent=parent))
+
+
 async def stored(snippet: Snippet) -> Candidate:
     """A stored snippet has been checked before, so it keeps running whatever the rules become."""
     return Candidate(snippet, await asyncio.to_thread(source.read, snippet.code))

@@ -23,8 +23,9 @@ class Shot:
 
 
 async def screenshot(core: "Core", request: Screenshot, cwd: str) -> Shot:
-    if sum(map(bool, (request.code, request.draft_id, request.snippet_id))) != 1:
-        raise Failure("input", "Give exactly one of `code`, `draft_id` and `snippet_id`.")
+    if (given := sum(map(bool, (request.code, request.draft_id, request.snippet_id)))) != 1:
+        problem = "That is more than one thing to look at." if given else "`code` is empty or missing."
+        raise Failure("input", f"{problem} Give one of `code`, `draft_id` and `snippet_id`.")
     plan = Plan.checked(core.settings, request.width, request.height, request.full_page, request.do)
     with core.lull.call():
         if request.code:

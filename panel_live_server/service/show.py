@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ..errors import Failure, RunFailure
 from ..snippets.model import Snippet, now, slugify
 from . import running, thumbnails
-from .requests import Code, Show
+from .requests import Code, Draft, Show
 
 if TYPE_CHECKING:
     from .core import Core
@@ -64,6 +64,20 @@ async def _promote(core: "Core", request: Show) -> Snippet:
             "This draft has already been shown, and its link works. To change it, call edit, which makes a new draft.",
         )
     return shown
+
+
+async def draft(core: "Core", request: Draft, cwd: str) -> Snippet:
+    """A private draft with no picture, for a person's preview. With `parent` it is a new version of that."""
+    with core.lull.call():
+        if request.parent:
+            candidate = await running.check_version(core, request, await core.snippet(request.parent))
+        else:
+            candidate = await running.check(core, request, cwd)
+        async with running.start(core, candidate) as run:
+            made = replace(candidate.snippet, draft=True, **running.outcome(run))
+            await core.store.add(made)
+            core.runs.share(run, made.version)
+    return made
 
 
 async def validate(core: "Core", request: Code, cwd: str) -> Snippet:

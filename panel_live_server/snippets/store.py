@@ -20,7 +20,9 @@ _LISTS = ("requirements", "extensions")
 class Store:
     """Opens the file at first use, and tries again at each use if it could not."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, changed: Callable[[str, str], None] = lambda action, id: None) -> None:
+        """`changed` is told of each shown snippet that is "added", "changed" or "deleted"."""
+        self._changed = changed
         self.path = path
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="pls-store")
         self._db: sqlite3.Connection | None = None
@@ -46,13 +48,15 @@ class Store:
         """A slug can be used again, and then names the newest."""
         return await self._select("slug = ? AND slug != '' AND NOT draft ORDER BY created_at DESC", slug)
 
-    async def find(self, query: str = "", limit: int = 20, offset: int = 0) -> list[Snippet]:
-        return [_from_row(row) for row in await self.use(lambda db: search.find(db, query, limit, offset))]
+    async def find(self, query: str = "", limit: int = 20, offset: int = 0, sort: str = "") -> list[Snippet]:
+        return [_from_row(row) for row in await self.use(lambda db: search.find(db, query, limit, offset, sort))]
 
     async def add(self, snippet: Snippet) -> None:
         row = _to_row(asdict(snippet))
         sql = f"INSERT INTO snippets ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
         await self.use(lambda db: db.execute(sql, tuple(row.values())))
+        if not snippet.draft:
+            self._changed("added", snippet.id)
 
     async def update(self, id: str, only_if: Mapping[str, Any] = {}, **changes: Any) -> Snippet | None:
         """Change a snippet, and note that it was used. None if it is gone, or no longer as `only_if` says."""
@@ -62,10 +66,13 @@ class Store:
             f" WHERE {' AND '.join(f'{column} = ?' for column in expected)} RETURNING *"
         )
         rows = await self.use(lambda db: db.execute(sql, (*row.values(), *expected.values())).fetchall())
+        if rows and changes and not rows[0]["draft"]:
+            self._changed("added" if "draft" in changes else "changed", id)
         return _from_row(rows[0]) if rows else None
 
-    async def delete(self, id: str) -> bool:
-        return await self.use(lambda db: db.execute("DELETE FROM snippets WHERE id = ?", (id,)).rowcount > 0)
+    async def delete(self, id: str) -> None:
+        await self.use(lambda db: db.execute("DELETE FROM snippets WHERE id = ?", (id,)))
+        self._changed("deleted", id)
 
     async def sweep_drafts(self, hours: float) -> list[str]:
         sql = "DELETE FROM snippets WHERE draft = 1 AND julianday(updated_at) < julianday('now') - ? RETURNING id"
@@ -74,6 +81,11 @@ class Store:
     async def set_thumbnail(self, id: str, png: bytes) -> None:
         sql = "INSERT OR REPLACE INTO thumbnails SELECT id, ? FROM snippets WHERE id = ?"
         await self.use(lambda db: db.execute(sql, (png, id)))
+        self._changed("changed", id)
+
+    async def with_thumbnails(self, ids: list[str]) -> set[str]:
+        sql = f"SELECT id FROM thumbnails WHERE id IN ({', '.join('?' * len(ids))})"
+        return await self.use(lambda db: {row["id"] for row in db.execute(sql, ids)})
 
     async def thumbnail(self, id: str) -> bytes | None:
         row = await self.use(lambda db: db.execute("SELECT png FROM thumbnails WHERE id = ?", (id,)).fetchone())

@@ -50,7 +50,9 @@ class AssetHandler(Handler):
         prefix = max((each for each in folders if path.startswith(each)), key=len, default=None)
         if prefix is None:
             raise web.HTTPError(404)
-        compress = "gzip" in self.request.headers.get("Accept-Encoding", "") and Path(path).suffix not in _COMPRESSED_ALREADY
+        compress = (
+            "gzip" in self.request.headers.get("Accept-Encoding", "") and Path(path).suffix not in _COMPRESSED_ALREADY
+        )
         try:
             body = await asyncio.to_thread(_read, environment, folders[prefix], path.removeprefix(prefix), compress)
         except (OSError, ValueError):

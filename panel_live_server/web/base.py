@@ -7,6 +7,7 @@ from http import HTTPStatus
 from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import quote, unquote, urlsplit
 
+from jupyter_server.auth.identity import IdentityProvider
 from jupyter_server.base.handlers import JupyterHandler
 from tornado import web
 
@@ -104,6 +105,15 @@ class ApiHandler(Handler):
         self.set_header("Cache-Control", "no-store")
         if len(self.request.body) > MAX_BODY_BYTES and self.current_user:
             raise Failure("input", "The request is too large. Code may be up to 1 MB.", status=413)
+
+    def check_xsrf_cookie(self) -> None:
+        self.refuse_foreign_origin()
+        if getattr(self, "_jupyter_current_user", None):  # Anyone else is about to hear of the login.
+            super().check_xsrf_cookie()
+
+    @property
+    def identity_provider(self) -> IdentityProvider:
+        return self.extension.deputies.provider_for(self.request) or super().identity_provider
 
     def get_login_url(self) -> str:
         raise web.HTTPError(403, "This needs Jupyter's login, or its token in an Authorization header.")

@@ -1,9 +1,11 @@
 """Finish the HTML that a kernel wrote, and write the pages that stand in for it."""
 
+import base64
 import functools
 import html
 import json
 import re
+import secrets
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -26,10 +28,16 @@ def _script() -> str:
     return (Path(__file__).with_name("static") / "page.js").read_text(encoding="utf-8")
 
 
-def live(page: str, title: str, snippet_id: str, run_id: str, key: str, reconnect: bool = True) -> str:
+def live(
+    page: str, title: str, snippet_id: str, run_id: str, key: str, reconnect: bool = True, shares_kernel: bool = False
+) -> str:
     socket = "view/ws?" + urlencode({"id": snippet_id, "run": run_id, "key": key})
     config = json.dumps({"socket": socket, "own": OWN_ARGUMENTS, "reconnect": reconnect}).replace("<", r"\u003c")
     addition = f'<meta charset="utf-8"><script>((config) => {{\n{_script()}}})({config})</script>'
+    if not shares_kernel:
+        # The socket's handler supplies the real one. BokehJS wants a token that names a session it has not met.
+        stand_in = base64.urlsafe_b64encode(json.dumps({"session_id": secrets.token_hex(8)}).encode()).decode()
+        page = re.sub(r'"token":"[\w.-]+"', f'"token":"{stand_in.rstrip("=")}"', page)
     if title:  # The first title in a document is the one that counts.
         page = re.sub(r"<title>.*?</title>", "", page, count=1, flags=re.S)
         addition = f"<title>{html.escape(title)}</title>{addition}"

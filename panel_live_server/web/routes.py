@@ -4,7 +4,7 @@ from typing import Any
 
 from tornado.web import RequestHandler
 
-from . import assets, health, kernels, mcp, screenshots, snippets, socket, view
+from . import assets, health, kernels, mcp, pages, screenshots, snippets, socket, view
 
 
 def routes() -> list[tuple[str, type[RequestHandler], dict[str, Any]]]:
@@ -16,6 +16,10 @@ def routes() -> list[tuple[str, type[RequestHandler], dict[str, Any]]]:
         ("api/snippet/rerun", snippets.RerunHandler, {}),
         ("api/snippet/thumbnail", snippets.ThumbnailHandler, {}),
         ("api/snippets", snippets.SnippetsHandler, {}),
+        ("api/snippet/frame", snippets.FrameHandler, {}),
+        ("api/draft", snippets.DraftHandler, {}),
+        ("api/changes", snippets.ChangesHandler, {}),
+        ("api/runs", kernels.RunsHandler, {}),
         ("api/evaluate", kernels.EvaluateHandler, {}),
         ("api/validate", kernels.ValidateHandler, {}),
         ("api/packages", kernels.PackagesHandler, {}),
@@ -24,6 +28,9 @@ def routes() -> list[tuple[str, type[RequestHandler], dict[str, Any]]]:
         ("view", view.ViewHandler, {}),
         ("view/ws", socket.SocketHandler, {}),
         ("view/rerun", view.RerunPageHandler, {}),
+        ("view/ready", view.ReadyHandler, {}),
+        ("(feed|add|admin)", pages.PageHandler, {}),
+        ("", pages.RootHandler, {}),
         ("assets/blank", assets.BlankHandler, {}),
         (r"assets/(\w+)/(.+)", assets.AssetHandler, {}),
     ]

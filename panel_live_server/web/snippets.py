@@ -1,8 +1,8 @@
 """REST routes for snippets."""
 
 import asyncio
-from dataclasses import asdict
 from typing import Any
+from urllib.parse import urlencode
 
 from jupyter_server.auth.decorator import authorized
 from tornado.web import authenticated
@@ -15,10 +15,14 @@ from .base import ApiHandler
 
 
 class SnippetApi(ApiHandler):
-    def summary(self, snippet: Snippet) -> dict[str, Any]:
-        """Everything but the code. Its link is plain: a key lets its holder do more than read."""
-        record = {name: value for name, value in asdict(snippet).items() if name != "code"}
-        return {**record, "url": self.plain_link(snippet.id)}
+    async def summaries(self, *snippets: Snippet) -> list[dict[str, Any]]:
+        """Everything but the code. The links are plain: a key lets its holder do more than read."""
+        pictured = await (await self.extension.core()).store.with_thumbnails([each.id for each in snippets])
+        return [
+            {name: value for name, value in vars(each).items() if name != "code"}
+            | {"url": self.plain_link(each.id), "thumbnail": each.id in pictured}
+            for each in snippets
+        ]
 
     def reply_with_link(self, snippet: Snippet) -> None:
         answer = {"id": snippet.id, "url": self.link(snippet.id), "created_at": snippet.created_at}
@@ -32,7 +36,7 @@ class SnippetHandler(SnippetApi):
     async def get(self) -> None:
         snippet = await (await self.extension.core()).snippet(self.argument("id"))
         code = snippet.code if self.flag("raw") else await asyncio.to_thread(ruff.formatted, snippet.code)
-        self.reply({**self.summary(snippet), "code": code})
+        self.reply({**(await self.summaries(snippet))[0], "code": code})
 
     @authenticated
     @authorized("execute")
@@ -45,7 +49,8 @@ class SnippetHandler(SnippetApi):
     @authorized
     async def patch(self) -> None:
         core = await self.extension.core()
-        self.reply(self.summary(await library.describe(core, self.argument("id"), self.body(requests.Describe))))
+        described = await library.describe(core, self.argument("id"), self.body(requests.Describe))
+        self.reply((await self.summaries(described))[0])
 
     @authenticated
     @authorized
@@ -59,11 +64,11 @@ class SnippetsHandler(SnippetApi):
     @authorized
     async def get(self) -> None:
         core = await self.extension.core()
-        given = {name: self.get_query_argument(name, "") or None for name in ("limit", "offset")}
+        given = {name: self.get_query_argument(name, "") or None for name in ("limit", "offset", "sort")}
         request = requests.parse(requests.Search, {"query": self.get_query_argument("q", ""), **given})
         found = await library.search(core, request)
         following = request.offset + request.limit if len(found) == request.limit else None
-        self.reply({"snippets": [self.summary(snippet) for snippet in found], "next_offset": following})
+        self.reply({"snippets": await self.summaries(*found), "next_offset": following})
 
 
 class EditHandler(ApiHandler):
@@ -73,6 +78,35 @@ class EditHandler(ApiHandler):
         core = await self.extension.core()
         edited = await self.unless_abandoned(edit.edit(core, self.body(requests.Edit)))
         self.reply({"id": edited.draft.id, "chars": len(edited.draft.code), "forked": edited.forked})
+
+
+class DraftHandler(ApiHandler):
+    @authenticated
+    @authorized("execute")
+    async def post(self) -> None:
+        core = await self.extension.core()
+        draft = await self.unless_abandoned(show.draft(core, self.body(requests.Draft), self.cwd))
+        self.reply({"id": draft.id, "method": draft.method})
+
+
+class FrameHandler(ApiHandler):
+    @authenticated
+    @authorized("execute")
+    async def post(self) -> None:
+        """The address for a frame, relative to our routes. Its key is short-lived: use it, do not save it."""
+        snippet = await (await self.extension.core()).snippet(self.argument("id"))
+        query = {"id": snippet.id, "key": self.extension.keys.make("frame", snippet.id)}
+        self.reply({"path": f"view?{urlencode(query)}"})
+
+
+class ChangesHandler(ApiHandler):
+    counts_as_activity = False
+
+    @authenticated
+    @authorized
+    async def get(self) -> None:
+        changes = (await self.extension.core()).changes
+        self.reply({"version": await self.unless_abandoned(changes.after(self.get_query_argument("since", "")))})
 
 
 class RerunHandler(SnippetApi):

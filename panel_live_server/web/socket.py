@@ -18,12 +18,15 @@ if TYPE_CHECKING:
 
 MAX_UPLOAD_BYTES = 256 * 2**20
 PING_INTERVAL = 30
+STOPPED = 4000
+"""The close code that `static/page.js` takes to mean: do not reconnect."""
 
 
 class SocketHandler(KeyedHandler, WebSocketHandler):
     _core: "Core"
     _run: Run
     _kernel: WebSocketClientConnection | None = None
+    _offered_token = ""
     _frames_left = 0
     _dropping = False
 
@@ -50,6 +53,7 @@ class SocketHandler(KeyedHandler, WebSocketHandler):
         return True  # Done together with the key.
 
     def select_subprotocol(self, subprotocols: list[str]) -> str | None:
+        self._offered_token = subprotocols[-1] if subprotocols else ""
         return "bokeh" if "bokeh" in subprotocols else None
 
     @property
@@ -59,7 +63,8 @@ class SocketHandler(KeyedHandler, WebSocketHandler):
     async def open(self, *args: str, **kwargs: str) -> None:
         self.set_nodelay(True)
         try:
-            self._kernel = await self._run.kernel.connect(self._run.token)
+            # A snippet has one session, whatever the page asks for. Our own pages have one for each viewer.
+            self._kernel = await self._run.kernel.connect(self._run.token or self._offered_token)
         except (OSError, HTTPClientError):
             self.close()
         else:
@@ -73,7 +78,7 @@ class SocketHandler(KeyedHandler, WebSocketHandler):
                     await self.write_message(message, binary=isinstance(message, bytes))
         finally:
             alive.cancel()
-            self.close()
+            self.close(STOPPED if self._run.dismissed else None)
 
     async def _keep_alive(self) -> None:
         """Keeps proxies from closing a quiet socket, and idle cullers from stopping a watched app."""

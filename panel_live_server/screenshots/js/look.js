@@ -40,6 +40,10 @@ function emptyPlot(view) {
     const empty = !renderers.some((renderer) => hasDataInView(view, renderer));
     return empty && { title: view.model.title?.text ?? view.model.title };
   }
+  if (view.vega_view) {
+    const hasMarks = (node) => (node.role === "mark" ? node.items.length > 0 : node.items?.some(hasMarks));
+    return !hasMarks(view.vega_view.scenegraph().root) && {};
+  }
   const traces = view.model.type.endsWith("PlotlyPlot") && view.container?._fullData;
   return traces && traces.every((trace) => !trace.visible || trace._length === 0) && {};
 }
@@ -48,7 +52,7 @@ pls.look = () => {
   const element = scroller();
   const hidden = element.scrollHeight - element.clientHeight - element.scrollTop - SLACK_PX;
   const views = pls.views().filter((view) => pls.isVisible(view.el));
-  const empty = views.map(emptyPlot).filter(Boolean);
+  const empty = views.map((view) => pls.known[view.model.id]?.empty ?? emptyPlot(view)).filter(Boolean);
   const notes = empty.map(({ title }) => {
     const plot = title && typeof title === "string" ? `The plot ${JSON.stringify(title.slice(0, 60))}` : "A plot";
     return `${plot} has no data in view: its data is empty, missing or outside the axis ranges.`;

@@ -112,7 +112,7 @@ pls.views = () => {
 };
 
 pls.isVisible = (element) =>
-  element?.checkVisibility({ visibilityProperty: true }) && element.getClientRects().length > 0;
+  element instanceof Element && element.checkVisibility({ visibilityProperty: true }) && element.getClientRects().length > 0;
 
 // Libraries that go on drawing after their Bokeh view has called itself finished.
 const STILL_DRAWING = {
@@ -171,8 +171,8 @@ pls.forget = () => {
 };
 
 // Resolves when the page is drawn and still, and the kernel has read all that the page sent.
-pls.settle = async (patience, widgets) => {
-  pls.known = widgets;
+pls.settle = async (patience, components) => {
+  pls.known = components;
   await echo();
   if (settledAt !== changes || (timers.size && stalledAt !== changes)) {
     const traffic = link.traffic;

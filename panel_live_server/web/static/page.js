@@ -2,10 +2,11 @@
 
 const QUICK_LOSS_MS = 10000;
 const MAX_QUICK_LOSSES = 3;
+const STOPPED = 4000;
 const MAX_RETRY_MS = 5000;
 
 // A sandboxed page throws on touching storage, which many components do in passing.
-for (const name of ["localStorage", "sessionStorage"]) {
+for (const name of origin === "null" ? ["localStorage", "sessionStorage"] : []) {
   const items = new Map();
   const value = {
     getItem: (key) => items.get(key) ?? null,
@@ -16,12 +17,33 @@ for (const name of ["localStorage", "sessionStorage"]) {
   Object.defineProperty(window, name, { value, configurable: true });
 }
 
+// For whoever frames the page: that it arrived, how tall its content is, and when it needs a new key.
+const tell = (pls, more) => parent !== window && parent.postMessage({ pls, ...more }, "*");
+tell("page");
+
+function reportHeight() {
+  const roots = [...document.querySelectorAll("body > [data-root-id]")].flatMap((root) => [...root.children]);
+  const observer = new ResizeObserver(() => {
+    const bottom = Math.max(0, ...roots.map((root) => root.getBoundingClientRect().bottom + scrollY));
+    // A template, or a layout that stretches, takes whatever height it is given.
+    tell("drawn", { height: bottom && Math.abs(bottom - innerHeight) > 1 ? Math.ceil(bottom) : null });
+  });
+  for (const element of [document.body, ...roots]) observer.observe(element);
+}
+
+function whenDrawn(socket, callback) {
+  const doc = Bokeh.documents[0];
+  if (doc?.is_idle && Bokeh.index.roots.length) callback();
+  else if (socket.readyState < WebSocket.CLOSING) setTimeout(whenDrawn, 50, socket, callback);
+}
+
 window.WebSocket = class extends WebSocket {
   constructor(url, protocols) {
     const isBokeh = protocols?.[0] === "bokeh";
     super(isBokeh ? new URL(config.socket, document.baseURI).href.replace(/^http/, "ws") : url, protocols);
     if (!isBokeh) return;
     keepUrlPrivate();
+    if (parent !== window) whenDrawn(this, reportHeight);
     if (config.reconnect) this.addEventListener("close", reconnect);
   }
 };
@@ -81,20 +103,20 @@ let leaving = false;
 addEventListener("beforeunload", () => (leaving = true) && setTimeout(() => (leaving = false), 1000));
 
 // The session's state is in the kernel, so loading the page again is all that reconnecting takes.
-async function reconnect() {
+async function reconnect({ code }) {
   if (leaving) return;
   const losses = performance.now() < QUICK_LOSS_MS ? (history.state?.plsLosses ?? 0) + 1 : 0;
   history.replaceState({ plsLosses: losses % (MAX_QUICK_LOSSES + 1) }, "");
-  if (losses > MAX_QUICK_LOSSES) {
-    const link = Object.assign(document.createElement("button"), { textContent: "Try again" });
-    link.onclick = () => location.reload();
-    banner("The connection keeps being lost. ").append(link);
+  if (code === STOPPED || losses > MAX_QUICK_LOSSES) {
+    const link = Object.assign(document.createElement("button"), { textContent: "Start again" });
+    link.onclick = () => (tell("reloading"), location.reload());
+    banner(code === STOPPED ? "This visualization was stopped. " : "The connection keeps being lost. ").append(link);
     return;
   }
   banner("Connection lost. Reconnecting…");
   for (let delay = 100; ; delay = Math.min(delay * 1.5, MAX_RETRY_MS)) {
     await new Promise((resolve) => setTimeout(resolve, delay));
     const answer = await fetch("api/health", { credentials: "omit", cache: "no-store" }).catch(() => null);
-    if (answer?.ok) return location.reload();
+    if (answer?.ok) return tell("reloading"), location.reload();
   }
 }

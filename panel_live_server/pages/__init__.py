@@ -1,0 +1,1 @@
+"""The feed, add and admin pages: Panel apps that reach the server through `client`."""
