@@ -17,6 +17,7 @@ Layer = Literal[
     "render",
     "promotion",
     "edit",
+    "notebook",
     "steps",
     "browser",
     "server",

@@ -9,14 +9,15 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
+from jupyter_events import EventLogger
 from jupyter_server.extension.application import ExtensionApp
 from jupyter_server.serverapp import ServerApp
 
 from . import private
 from .errors import Failure
-from .settings import Settings
+from .settings import Settings, under_hub
 from .web import links, page
 from .web.deputies import Deputies
 from .web.keys import Keys
@@ -52,7 +53,8 @@ class PanelLiveServer(Settings, ExtensionApp):
 
     def initialize_settings(self) -> None:
         self.deputies = Deputies()
-        self.serverapp.event_logger.register_event_schema(Path(__file__).with_name("event.yaml"))
+        self._events = cast(EventLogger, self.serverapp.event_logger)
+        self._events.register_event_schema(Path(__file__).with_name("event.yaml"))
 
     def initialize_handlers(self) -> None:
         own = [
@@ -62,7 +64,7 @@ class PanelLiveServer(Settings, ExtensionApp):
         self.serverapp.web_app.add_handlers(".*$", own)
 
     async def _start_jupyter_server_extension(self, serverapp: ServerApp) -> None:
-        if not links.under_hub():  # There, a user who never comes should not pay in memory.
+        if not under_hub():  # There, a user who never comes should not pay in memory.
             self._warming = asyncio.create_task(self._warm_up())
 
     async def _warm_up(self) -> None:
@@ -86,7 +88,9 @@ class PanelLiveServer(Settings, ExtensionApp):
             secrets = filter(None, [self.serverapp.identity_provider.token, self.token])
             site = Site(self.local_url(), self._page_for_camera)
             try:
-                self.core_if_started = Core(self, self.serverapp.root_dir, set(secrets), site, self.log)
+                self.core_if_started = Core(
+                    self, self.serverapp.root_dir, self.serverapp.session_manager, set(secrets), site, self.log
+                )
             except OSError as error:
                 raise Failure.unavailable(f"Panel Live Server cannot start: {error}") from None
             self.core_if_started.changes.listeners.append(self._emit)
@@ -94,7 +98,7 @@ class PanelLiveServer(Settings, ExtensionApp):
         return self.core_if_started
 
     def _emit(self, action: str, id: str) -> None:
-        self.serverapp.event_logger.emit(schema_id=EVENT_SCHEMA, data={"action": action, "id": id})
+        self._events.emit(schema_id=EVENT_SCHEMA, data={"action": action, "id": id})
 
     async def mcp_app(self) -> "ASGIApp":
         core = await self.core()

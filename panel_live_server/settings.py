@@ -19,6 +19,10 @@ BLOCKED_IMPORTS = [
 SECURITY_RULES = ["S102", "S301", "S302", "S307", "S323", "S501", "S506", "S602", "S605", "S606"]
 
 
+def under_hub() -> bool:
+    return "JUPYTERHUB_SERVICE_PREFIX" in os.environ
+
+
 class Settings(Configurable):
     user_dir = Unicode("~/.panel-live-server", help="The folder for the database, token and log.").tag(config=True)
     db_path = Unicode(help="The snippet database.").tag(config=True)
@@ -34,6 +38,9 @@ class Settings(Configurable):
     spare_kernels = Int(2, min=0, help="Kernels kept ready for the next call.").tag(config=True)
     fork_kernels = Bool(sys.platform == "linux", help="Fork kernels from a template, on Linux.").tag(config=True)
     draft_retention_hours = Float(24, min=0, help="Hours that an unused draft is kept.").tag(config=True)
+    max_values_mb = Float(500, min=0, help="The most data that a snippet copies from a notebook.").tag(config=True)
+    sharing = Bool(help="Whether share links can be made and opened.").tag(config=True)
+    max_visitors = Int(10, min=1, help="The most share visitors at once.").tag(config=True)
     blocked_imports = List(Unicode(), BLOCKED_IMPORTS, help="Modules that snippets may not import.").tag(config=True)
     security_rules = List(Unicode(), SECURITY_RULES, help="Ruff rules that refuse a snippet.").tag(config=True)
 
@@ -74,6 +81,10 @@ class Settings(Configurable):
     @default("db_path")
     def _default_db_path(self) -> str:
         return os.environ.get("DISPLAY_DB_PATH") or str(Path(self.user_dir, "snippets", "snippets.db"))
+
+    @default("sharing")
+    def _default_sharing(self) -> bool:
+        return not under_hub()
 
     @validate("external_url")
     def _validate_external_url(self, proposal: Any) -> str:

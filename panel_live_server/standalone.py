@@ -59,7 +59,7 @@ def serve(settings: Settings, verbose: bool, until_unused: bool, on_ready: Calla
     server.initialize(argv=[], find_extensions=False)
     extension = PanelLiveServer(parent=server, serverapp=server, log=server.log, **own)
     extension.mount = ""
-    extension.initialize()
+    extension.initialize()  # type: ignore[no-untyped-call]
     server.cleanup_extensions = extension.stop_extension  # type: ignore[method-assign]
 
     async def started() -> None:

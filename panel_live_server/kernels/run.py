@@ -20,6 +20,8 @@ class Job:
     seed: int
     method: str
     query: str
+    values: str
+    visitor: bool
 
 
 @dataclass(eq=False)
@@ -28,6 +30,7 @@ class Run:
     snippet_id: str
     id: str = field(default_factory=lambda: secrets.token_hex(8))
 
+    share_id: str = ""
     job: Job | None = None
     seconds: float | None = None
     html: str = ""

@@ -23,6 +23,7 @@ ANNOTATIONS = {
     "validate": _RUNS_CODE,
     "list_packages": _READS,
     "search": _READS,
+    "notebooks": _READS,
 }
 
 

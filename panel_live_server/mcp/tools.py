@@ -12,13 +12,14 @@ from fastmcp.utilities.types import Image
 
 from ..kernels import specs
 from ..screenshots import report
-from ..service import edit, evaluate, library, requests, screenshot, show
+from ..service import edit, evaluate, library, notebooks, requests, screenshot, show
 from ..service.core import Core
 from ..snippets import packages
 from . import prompts
 
 SEARCH_RESULTS = 15
 SUMMARY_CHARS = 120
+MAX_VARIABLES = 100
 
 
 class Tools:
@@ -39,9 +40,16 @@ class Tools:
         method: str = "",
         zoom: int = 75,
         kernel: str = "",
+        notebook: str = "",
     ) -> ToolResult:
         request = requests.Show(
-            code=code, draft_id=draft_id, name=name, description=description, method=method, kernel=kernel
+            code=code,
+            draft_id=draft_id,
+            name=name,
+            description=description,
+            method=method,
+            kernel=kernel,
+            notebook=notebook,
         )
         shown = await show.show(self._core, request, self._cwd)
         answer = {
@@ -67,6 +75,7 @@ class Tools:
         full_page: bool = False,
         do: list[Any] | None = None,
         kernel: str = "",
+        notebook: str = "",
     ) -> ToolResult:
         request = requests.Screenshot(
             code=code,
@@ -75,6 +84,7 @@ class Tools:
             name=name,
             method=method,
             kernel=kernel,
+            notebook=notebook,
             width=width,
             height=height,
             full_page=full_page,
@@ -95,8 +105,8 @@ class Tools:
         how = "Forked to a new draft; the user's page is unchanged" if edited.forked else "Edited in place"
         return ToolResult(f"{how}. It runs, and has {len(edited.draft.code)} characters.\ndraft_id: {edited.draft.id}")
 
-    async def evaluate(self, code: str, snippet_id: str = "", kernel: str = "") -> ToolResult:
-        request = requests.Evaluate(code=code, snippet_id=snippet_id, kernel=kernel)
+    async def evaluate(self, code: str, snippet_id: str = "", kernel: str = "", notebook: str = "") -> ToolResult:
+        request = requests.Evaluate(code=code, snippet_id=snippet_id, kernel=kernel, notebook=notebook)
         done = await evaluate.evaluate(self._core, request, self._cwd)
         limit = self._core.settings.diagnostics_max_chars
         ending = str(done.failure) if done.failure else done.result and f"=> {done.result}"
@@ -112,6 +122,18 @@ class Tools:
         listed = "\n".join(f"{name} {version}" for name, version in selected.items())
         kernels = ", ".join(await asyncio.to_thread(specs.names))
         return ToolResult(f"{listed or 'No installed package matches.'}\nKernels: {kernels}")
+
+    async def notebooks(self) -> ToolResult:
+        lines = []
+        for notebook in await notebooks.survey(self._core):
+            lines.append(f"{notebook['path']} (kernel {notebook['kernel']}) {notebook.get('problem', '')}".rstrip())
+            for each in notebook["variables"][:MAX_VARIABLES]:
+                shape = f" {tuple(each['shape'])}" if "shape" in each else ""
+                columns = f", columns: {', '.join(each['columns'])}" if "columns" in each else ""
+                lines.append(f"- {each['name']}: {each['type']}{shape}{columns}")
+            if (more := len(notebook["variables"]) - MAX_VARIABLES) > 0:
+                lines.append(f"- and {more} more")
+        return ToolResult("\n".join(lines) or "No notebook is running in this Jupyter.")
 
     async def search(self, query: str = "", snippet_id: str = "") -> ToolResult:
         if snippet_id:

@@ -1,16 +1,16 @@
-"""What a screenshot's report needs to know of a component, where its Bokeh model does not say."""
+"""What the server needs to know of a page's components, where their Bokeh models do not say."""
 
 from typing import Any
 
 import panel as pn
-from panel.widgets.base import CompositeWidget, Widget
+from panel.widgets.base import CompositeWidget
+from panel.widgets.base import WidgetBase as Widget
 
 
 def facts() -> dict[str, dict[str, Any]]:
     """By model id. A radio group's has no name, a discrete slider's only positions, a figure's only pixels."""
     known: dict[str, dict[str, Any]] = {}
-    roots = [view[0] for view in list(pn.state._views.values()) if isinstance(view[0], pn.viewable.Viewable)]
-    widgets: list[Any] = [widget for root in roots for widget in root.select(Widget)]
+    widgets = _on_page(Widget)
     for widget in widgets:
         if not isinstance(widget, CompositeWidget):
             _note(known, widget, {"name": widget.label})
@@ -20,11 +20,25 @@ def facts() -> dict[str, dict[str, Any]]:
                 _note(known, part, {"part": True})
             options = [str(option) for option in getattr(widget, "options", ())]
             _note(known, slider, {"name": widget.label, "options": options})
-    panes: list[Any] = [pane for root in roots for pane in root.select(pn.pane.Matplotlib)]
-    for pane in panes:
+    for pane in _on_page(pn.pane.Matplotlib):
         if pane.object is not None and not any(map(_shows_data, pane.object.axes)):
             _note(known, pane, {"empty": {}})
     return known
+
+
+def need_python() -> bool:
+    """Whether anything on the page would ask the kernel for more when it is used."""
+    passive = (pn.widgets.indicators.Indicator, pn.widgets.StaticText, pn.widgets.Tabulator, pn.widgets.DataFrame)
+    return (
+        any(not isinstance(widget, passive) for widget in _on_page(Widget))
+        or any(table.pagination == "remote" for table in _on_page(pn.widgets.Tabulator))
+        or any(type(pane.object).__name__ == "DynamicMap" for pane in _on_page(pn.pane.HoloViews))
+    )
+
+
+def _on_page(kind: type) -> list[Any]:
+    roots = [view[0] for view in list(pn.state._views.values()) if isinstance(view[0], pn.viewable.Viewable)]
+    return [component for root in roots for component in root.select(kind)]
 
 
 def _shows_data(axes: Any) -> bool:

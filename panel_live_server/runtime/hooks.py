@@ -3,6 +3,7 @@
 import importlib
 import sys
 from collections.abc import Callable, Collection
+from types import FunctionType
 from typing import Any
 
 import bokeh.io
@@ -46,7 +47,7 @@ def _hook_ipython(outputs: Outputs) -> None:
         for value in values:
             outputs.display(views.from_bundle(value) if raw else value)
 
-    shell = get_ipython()
+    shell: Any = get_ipython()
     shell.display_pub.publish = lambda data, *_, **__: display(data, raw=True)
     shell.display_pub.clear_output = lambda *_, **__: None
     for module in (sys.modules["builtins"], IPython.display, IPython.core.display_functions):
@@ -68,7 +69,7 @@ def _hook_panel(outputs: Outputs, inline: bool) -> None:
 
     def serve(panels: Any, *_: Any, **__: Any) -> None:
         app = next(iter(panels.values())) if isinstance(panels, dict) else panels
-        outputs.display_once(app() if isinstance(app, type(serve)) else app)
+        outputs.display_once(app() if isinstance(app, FunctionType) else app)
 
     ServableMixin.servable = servable  # type: ignore[method-assign]
     ServableMixin.show = serve  # type: ignore[method-assign,assignment]

@@ -57,9 +57,8 @@ class Outputs:
     def skip_figures_inside_panes(self) -> None:
         """A figure that a layout already holds is still open in pyplot, and must not be drawn again."""
         for item in self._items:
-            if isinstance(item, (pn.viewable.Viewable, BaseTemplate)):
-                for pane in item.select(pn.pane.Matplotlib):
-                    self.first_sight(pane.object)
+            for pane in item.select(pn.pane.Matplotlib) if hasattr(item, "select") else ():
+                self.first_sight(pane.object)
 
     def layout(self, with_text: bool) -> Any:
         """One object that holds all of it, or None. A template is a whole page, so it stands alone."""

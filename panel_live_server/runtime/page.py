@@ -3,6 +3,7 @@
 from bokeh.core.json_encoder import serialize_json
 from bokeh.core.serialization import Serializer
 from bokeh.document import Document
+from bokeh.document.events import MessageSentEvent
 from bokeh.server.session import ServerSession
 from panel.io.resources import Resources
 from panel.io.server import server_html_page_for_session
@@ -11,6 +12,15 @@ from panel.io.server import server_html_page_for_session
 def serialize(document: Document) -> None:
     """Raise now what would otherwise be raised when the first viewer connects."""
     serialize_json(Serializer().serialize(document.roots).content)
+
+
+def tell_viewers(document: Document, error: str) -> None:
+    """`web/static/page.js` shows it."""
+
+    def send() -> None:
+        document.callbacks.trigger_on_change(MessageSentEvent(document, "pls_error", error))
+
+    document.add_next_tick_callback(send)
 
 
 def resources() -> Resources:

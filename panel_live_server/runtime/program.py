@@ -69,5 +69,5 @@ def behave_like_a_script() -> None:
     def no_input(prompt: object = "") -> NoReturn:
         raise EOFError("input() has no terminal to read from. Use a widget, such as pn.widgets.TextInput.")
 
-    asyncio.run = run_beside_the_loop  # type: ignore[assignment]
+    asyncio.run = run_beside_the_loop
     builtins.input = no_input

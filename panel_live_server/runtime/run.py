@@ -15,11 +15,13 @@ import panel as pn
 from bokeh.document import Document
 from bokeh.server.session import ServerSession
 
-from . import environment, extensions, hooks, program, tracebacks
+from . import environment, extensions, hooks, page, program, tracebacks
 from .outputs import Outputs
 from .streams import Log
+from .unpack import unpack_values
 
 NOTHING_INLINE = "The code ran but shows nothing. End it with the object to show, or call print() or display()."
+VISITOR_ERROR = "Something went wrong in this app."
 NOTHING_SERVED = "The code ran but marked nothing to show. Call .servable() on the layout or template."
 
 
@@ -39,6 +41,10 @@ class Job:
     seed: int
     method: str = "inline"
     query: str = ""
+    visitor: bool = False
+    """For someone with a share link, who must see nothing of the code."""
+    values: str = ""
+    """A file of values from a notebook."""
 
 
 class Run:
@@ -61,10 +67,18 @@ class Run:
             np.random.seed(job.seed)
         if missing := environment.missing(job.required):
             raise Failure("packages", "", missing=missing, installed=sorted(environment.packages()))
+        if job.values:
+            try:
+                unpack_values(job.values, vars(self.module))
+            except Exception as error:
+                raise Failure("runtime", f"The values from the notebook could not be loaded: {error!r}") from None
         return self.module
 
     async def build(self, job: Job, document: Document) -> None:
         code = program.Program(job.source, tracebacks.SNIPPET_FILE, self._prepare(job))
+        if job.visitor:
+            sys.tracebacklimit = 0  # Bokeh sends the browser the traceback of a message that fails.
+        self.log.on_error = lambda text: page.tell_viewers(document, VISITOR_ERROR if job.visitor else text)
         inline = job.method == "inline"
         outputs = self.outputs
         with self._collecting():

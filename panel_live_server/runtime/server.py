@@ -16,7 +16,7 @@ from bokeh.server.tornado import BokehTornado
 from panel.io.server import ComponentResourceHandler
 from tornado import httpserver, ioloop, netutil, web
 
-from . import components, environment, warmup
+from . import components, environment, snapshot, warmup
 from .activity import Activity
 from .run import Failure, Job, Run
 from .session import Sessions, guarded
@@ -72,6 +72,10 @@ class Control(web.RequestHandler):
     async def call_rest(self) -> dict[str, Any]:
         assert self.run.session is not None
         return {**await Activity(self.run.session).rest(), "components": components.facts()}
+
+    async def call_snapshot(self) -> dict[str, Any]:
+        assert self.run.session is not None
+        return await guarded(snapshot.take(self.run.session))
 
     async def call_rehearse(self) -> dict[str, Any]:
         warmup.rehearse()

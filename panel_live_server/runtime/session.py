@@ -32,7 +32,7 @@ class Sessions(Application):
     """Builds a document while Bokeh creates its session, as `panel serve` does, but lets the code await."""
 
     def __init__(self, assets: str) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._assets = assets
         self._builds: dict[str, Build] = {}
         self._failures: dict[str, Failure] = {}
@@ -70,7 +70,7 @@ class Sessions(Application):
         return html
 
     async def on_session_created(self, session_context: SessionContext) -> None:
-        await super().on_session_created(session_context)
+        await super().on_session_created(session_context)  # type: ignore[no-untyped-call]
 
         async def build(document: Document) -> None:
             self._set_session_prefix(document)

@@ -41,6 +41,8 @@ class Transcript:
 
 
 class _Sink(io.RawIOBase):
+    name = "<snippet's output>"
+
     def __init__(self, descriptor: int, receive: Callable[[str], None]) -> None:
         self._descriptor = descriptor
         self._receive = receive
@@ -57,7 +59,7 @@ class _Sink(io.RawIOBase):
         return len(data)
 
     def as_text(self) -> io.TextIOWrapper:
-        return io.TextIOWrapper(self, "utf-8", "backslashreplace", newline="\n", write_through=True)  # type: ignore[type-var]
+        return io.TextIOWrapper(self, "utf-8", "backslashreplace", newline="\n", write_through=True)
 
 
 class Log(logging.Handler):

@@ -34,7 +34,7 @@ class FrugalKernel(ipkernel.IPythonKernel):
     def __init__(self, **options: Any) -> None:
         vars(ipkernel)["sys"] = SimpleNamespace(**{**vars(sys), "modules": {}})
         try:
-            super().__init__(**options)
+            super().__init__(**options)  # type: ignore[no-untyped-call]
         finally:
             vars(ipkernel)["sys"] = sys
 

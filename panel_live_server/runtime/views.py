@@ -9,7 +9,7 @@ import panel as pn
 from IPython.core.getipython import get_ipython
 
 PLAIN_TABLE_ROWS = 60
-_IMAGES = {"image/png": pn.pane.PNG, "image/jpeg": pn.pane.JPG, "image/gif": pn.pane.GIF}
+_IMAGES: dict[str, Any] = {"image/png": pn.pane.PNG, "image/jpeg": pn.pane.JPG, "image/gif": pn.pane.GIF}
 
 
 def figure_of(value: object) -> Any:
@@ -46,12 +46,13 @@ def view(value: Any) -> Any:
         return table
     pane = pn.panel(value)
     if type(pane) is pn.pane.Str and pane is not value:
-        bundle, _ = get_ipython().display_formatter.format(value)
+        shell: Any = get_ipython()
+        bundle, _ = shell.display_formatter.format(value)
         return from_bundle(bundle)
     return pane
 
 
-def from_bundle(bundle: dict[str, Any]) -> pn.viewable.Viewable:
+def from_bundle(bundle: dict[str, Any]) -> Any:
     """The richest of the forms in which IPython describes a value."""
     if "application/vnd.plotly.v1+json" in bundle:
         return pn.pane.Plotly(bundle["application/vnd.plotly.v1+json"])

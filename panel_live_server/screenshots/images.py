@@ -10,7 +10,8 @@ MAX_SIDE = 2000
 MAX_BYTES = 700_000
 """For all tiles together. With base64 and the text, a result stays under the 1 MB that chat hosts take."""
 THUMBNAIL = (480, 320)
-THUMBNAIL_MARGIN = 12
+MIN_TRIMMED = (320, 120)
+MARGIN = 12
 
 
 def fit(pngs: list[bytes]) -> list[bytes]:
@@ -30,17 +31,27 @@ def is_blank(png: bytes) -> bool:
     return _open(png).getcolors(1) is not None
 
 
+def trim(png: bytes) -> bytes:
+    return _save(_trimmed(png))
+
+
 def thumbnail(png: bytes) -> bytes:
+    picture = _trimmed(png)
+    picture.thumbnail(THUMBNAIL)
+    return _save(picture)
+
+
+def _trimmed(png: bytes) -> "Image":
+    """Without the empty page to the right of the content and below it."""
     from PIL import ImageChops
 
     picture = _open(png).convert("RGB")
     corner = picture.crop((picture.width - 1, picture.height - 1, *picture.size)).resize(picture.size)
     if content := ImageChops.difference(picture, corner).getbbox():
-        right = min(picture.width, max(THUMBNAIL[0], content[2] + THUMBNAIL_MARGIN))
-        bottom = min(picture.height, max(right // 3, content[3] + THUMBNAIL_MARGIN))
+        right = min(picture.width, max(MIN_TRIMMED[0], content[2] + MARGIN))
+        bottom = min(picture.height, max(MIN_TRIMMED[1], content[3] + MARGIN))
         picture = picture.crop((0, 0, right, bottom))
-    picture.thumbnail(THUMBNAIL)
-    return _save(picture)
+    return picture
 
 
 def _scaled(picture: "Image", scale: float) -> "Image":

@@ -24,7 +24,8 @@ MAX_ENTRY_CHARS = 500
 # Bokeh's and Chromium's everyday chatter. A failed request is reported from the request itself.
 _ROUTINE = re.compile(
     r"Bokeh items were rendered|Bokeh: BokehJS|setting log level|Failed to load resource|GL Driver Message"
-    r"|software WebGL|willReadFrequently|parser-blocking|Download the React DevTools|The input spec uses Vega"
+    r"|software WebGL|willReadFrequently|parser-blocking|Download the React DevTools"
+    r"|[Uu]nhandled ERROR reply|The input spec uses Vega"
 )
 _STREAMS = ("eventsource", "media", "websocket")
 

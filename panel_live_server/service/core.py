@@ -7,12 +7,15 @@ import weakref
 from collections.abc import Collection
 
 from ..errors import Failure
+from ..kernels.notebooks import Notebooks
 from ..kernels.pool import Pool
 from ..kernels.runs import Runs
 from ..screenshots.camera import Camera, Site
 from ..settings import Settings
 from ..snippets.model import Snippet
+from ..snippets.shares import Shares
 from ..snippets.store import Store
+from ..snippets.values import Values
 from ..tasks import Background, Lull
 from .changes import Changes
 
@@ -21,7 +24,13 @@ LONGEST_SWEEP_INTERVAL = 600
 
 class Core:
     def __init__(
-        self, settings: Settings, root_dir: str, secrets: Collection[str], site: Site, log: logging.Logger
+        self,
+        settings: Settings,
+        root_dir: str,
+        sessions: object,
+        secrets: Collection[str],
+        site: Site,
+        log: logging.Logger,
     ) -> None:
         self.settings = settings
         self.root_dir = root_dir
@@ -30,6 +39,9 @@ class Core:
         self.lull = Lull()
         self.changes = Changes()
         self.store = Store(settings.database, self.changes.announce)
+        self.shares = Shares(self.store)
+        self.values = Values(settings.database)
+        self.notebooks = Notebooks(sessions, root_dir)
         self.pool = Pool(settings, secrets, self.background, self.lull)
         self.runs = Runs(settings, self.pool, self.background)
         self.camera = Camera(settings, site, self.background)
@@ -71,4 +83,5 @@ class Core:
             with contextlib.suppress(Failure):  # Callers are told about a database that cannot be used.
                 for id in await self.store.sweep_drafts(hours):
                     self.runs.stop_all(id)
+                await asyncio.to_thread(self.values.sweep, await self.store.values_in_use())
             await asyncio.sleep(min(LONGEST_SWEEP_INTERVAL, max(1, hours * 3600 / 4)))

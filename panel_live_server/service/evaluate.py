@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..errors import RunFailure
-from . import running
+from . import notebooks, running
 from .requests import Evaluate
 
 if TYPE_CHECKING:
@@ -23,22 +23,29 @@ async def evaluate(core: "Core", request: Evaluate, cwd: str) -> Evaluation:
     with core.lull.call():
         base = await running.stored(await core.snippet(request.snippet_id)) if request.snippet_id else None
         candidate = await running.check(core, request, cwd, names=base is None)
-        timeout = core.settings.run_timeout
-        note = ""
-        async with core.runs.new("", request.kernel or (base or candidate).snippet.kernel) as run:
-            try:
-                if base:
-                    if base.snippet.draft:
-                        await core.store.update(base.snippet.id)
-                    built = await run.build(base.job(core), timeout)
-                    if built.get("failure", {}).get("layer") in ("timeout", "packages"):
-                        running.raise_failure(built, run)
-                    if "failure" in built:  # What it got to define is the best help in mending it.
-                        note = f"(The snippet stopped early: {built['failure']['message'].splitlines()[-1]})\n"
-                answer = await run.evaluate(candidate.job(core), timeout)
-                running.raise_failure(answer, run)
-            except RunFailure as failure:
-                return Evaluation(note + failure.output, failure=failure)
+        try:
+            return await _evaluate(core, candidate, base)
+        finally:
+            await notebooks.release(core, candidate.snippet.values_id)
+
+
+async def _evaluate(core: "Core", candidate: running.Candidate, base: running.Candidate | None) -> Evaluation:
+    timeout = core.settings.run_timeout
+    note = ""
+    async with core.runs.new("", candidate.snippet.kernel or (base or candidate).snippet.kernel) as run:
+        try:
+            if base:
+                if base.snippet.draft:
+                    await core.store.update(base.snippet.id)
+                built = await run.build(base.job(core), timeout)
+                if built.get("failure", {}).get("layer") in ("timeout", "packages"):
+                    running.raise_failure(built, run)
+                if "failure" in built:  # What it got to define is the best help in mending it.
+                    note = f"(The snippet stopped early: {built['failure']['message'].splitlines()[-1]})\n"
+            answer = await run.evaluate(candidate.job(core), timeout)
+            running.raise_failure(answer, run)
+        except RunFailure as failure:
+            return Evaluation(note + failure.output, failure=failure)
     return Evaluation(note + answer["output"], answer["result"])
 
 

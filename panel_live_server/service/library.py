@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ..errors import Failure, RunFailure
 from ..snippets.model import Snippet, new_seed, slugify
 from ..snippets.search import SORTS
-from . import running, thumbnails
+from . import notebooks, running, thumbnails
 from .requests import Describe, Search
 
 if TYPE_CHECKING:
@@ -34,9 +34,10 @@ async def describe(core: "Core", id: str, request: Describe) -> Snippet:
 
 
 async def delete(core: "Core", id: str) -> None:
-    await core.snippet(id)
+    snippet = await core.snippet(id)
     await core.store.delete(id)
     core.runs.stop_all(id)
+    await notebooks.release(core, snippet.values_id)
 
 
 async def rerun(core: "Core", id: str) -> Snippet:

@@ -1,8 +1,9 @@
 """What callers may ask for, whichever door they come through."""
 
 import functools
+from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from ..errors import Failure
 from ..snippets.model import METHODS, Method
@@ -33,6 +34,9 @@ class Code(Request):
     code: str = ""
     method: str = ""
     kernel: str = ""
+    notebook: str = ""
+    values: str = ""
+    """The id of values that the caller has copied itself."""
 
     def chosen_method(self) -> Method | None:
         if self.method and self.method not in METHODS:
@@ -81,6 +85,12 @@ class Describe(Request):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Share(Request):
+    id: str
+    hours: float = 24
+
+
+@dataclass(frozen=True, kw_only=True)
 class Search(Request):
     query: str = ""
     limit: int = 20
@@ -94,8 +104,9 @@ def parse(kind: type[T], data: object) -> T:
 
     if not isinstance(data, dict):
         raise Failure("input", "The request's body must be a JSON object.")
+    given = {name: value for name, value in data.items() if value is not None}
     try:
-        request: T = _adapter(kind).validate_python({k: v for k, v in data.items() if v is not None})
+        request: T = _adapter(cast(Hashable, kind)).validate_python(given)
     except ValidationError as error:
         raise invalid(error) from None
     return request
@@ -107,7 +118,7 @@ def invalid(error: "ValidationError") -> Failure:
 
 
 @functools.cache
-def _adapter(kind: type) -> "TypeAdapter[Any]":
+def _adapter(kind: Any) -> "TypeAdapter[Any]":
     from pydantic import TypeAdapter
 
     return TypeAdapter(kind)

@@ -2,9 +2,9 @@
 
 import asyncio
 import contextlib
+import os
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import Failure, RunFailure
@@ -12,6 +12,7 @@ from ..kernels.run import Job, Run
 from ..snippets import checks, packages, source
 from ..snippets.model import Snippet, slugify
 from ..snippets.source import Source
+from . import notebooks
 from .requests import Code, Show
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ class Candidate:
     snippet: Snippet
     source: Source
 
-    def job(self, core: "Core", query: str = "") -> Job:
+    def job(self, core: "Core", query: str = "", visitor: bool = False) -> Job:
         snippet = self.snippet
         return Job(
             source=self.source.text,
@@ -37,24 +38,36 @@ class Candidate:
             seed=snippet.seed,
             method=snippet.method,
             query=query,
+            visitor=visitor,
+            values=str(core.values.path(snippet.values_id)) if snippet.values_id else "",
         )
 
     @property
     def trial_key(self) -> tuple[str, ...]:
-        return (self.snippet.code, self.snippet.method, self.snippet.cwd, self.snippet.kernel)
+        return (self.snippet.code, self.snippet.method, self.snippet.cwd, self.snippet.kernel, self.snippet.values_id)
 
 
 async def check(core: "Core", request: Code, cwd: str, names: bool = True) -> Candidate:
     method = request.chosen_method()
     if not request.code.strip():
         raise Failure("input", "`code` is empty or missing.")
-    checked = await asyncio.to_thread(checks.check, request.code, core.settings, names)
+    if request.notebook:  # Its values only make sense with its packages and in its folder.
+        notebook = await core.notebooks.find(request.notebook)
+        values = await notebooks.copy_values(core, notebook, request.code)
+        request = replace(request, kernel=request.kernel or notebook.kernel_name, values=values)
+        cwd = core.notebooks.folder(notebook)
+
+    def run_checks() -> Source:
+        return checks.check(request.code, core.settings, core.values.contents(request.values) if names else None)
+
+    checked = await asyncio.to_thread(run_checks)
+    exists = await asyncio.to_thread(os.path.isdir, cwd)  # A client on another machine has another disk.
     snippet = Snippet(
         code=request.code,
         method=method or checked.method,
         requirements=checked.imports,
-        # A client on another machine has a folder that means nothing here.
-        cwd=cwd if cwd and await asyncio.to_thread(Path(cwd).is_dir) else core.root_dir,
+        cwd=cwd if exists else core.root_dir,
+        values_id=request.values,
         kernel=request.kernel,
     )
     if isinstance(request, Show):
@@ -63,8 +76,8 @@ async def check(core: "Core", request: Code, cwd: str, names: bool = True) -> Ca
 
 
 async def check_version(core: "Core", request: Code, original: Snippet) -> Candidate:
-    """New code in the circumstances of `original`: its folder, kernel and seed."""
-    checked = await check(core, replace(request, kernel=original.kernel), original.cwd)
+    """New code in the circumstances of `original`: its folder, kernel, notebook values and seed."""
+    checked = await check(core, replace(request, kernel=original.kernel, values=original.values_id), original.cwd)
     parent = original.parent if original.draft else original.id
     return replace(checked, snippet=replace(checked.snippet, cwd=original.cwd, seed=original.seed, parent=parent))
 
@@ -75,10 +88,11 @@ async def stored(snippet: Snippet) -> Candidate:
 
 
 @contextlib.asynccontextmanager
-async def start(core: "Core", candidate: Candidate, query: str = "") -> AsyncIterator[Run]:
+async def start(core: "Core", candidate: Candidate, query: str = "", share_id: str = "") -> AsyncIterator[Run]:
     """A private run with its page built. It is stopped on leaving, unless it has been kept."""
     async with core.runs.new(candidate.snippet.id, candidate.snippet.kernel) as run:
-        raise_failure(await run.build(candidate.job(core, query), core.settings.run_timeout), run)
+        run.share_id = share_id
+        raise_failure(await run.build(candidate.job(core, query, bool(share_id)), core.settings.run_timeout), run)
         yield run
 
 

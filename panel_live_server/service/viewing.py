@@ -1,14 +1,16 @@
 """Find the run that a viewer should be attached to.
 
-That is the shared run or, for a URL with arguments of its own, a separate one. Cancelling either
-function leaves the code running, so a page that gave up waiting can ask again.
+That is the shared run or, for a visitor or a URL with arguments of its own, a separate one.
+Cancelling a wait leaves the code running, so a page that gave up can ask again.
 """
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..kernels.run import Run
 from ..snippets.model import Snippet
-from . import running
+from ..snippets.shares import Share
+from . import running, sharing
 
 if TYPE_CHECKING:
     from .core import Core
@@ -17,26 +19,45 @@ SEPARATE_RUN_LIFETIME = 30
 """Seconds that a viewer's own run outlasts their connection."""
 
 
-async def prepare(core: "Core", snippet: Snippet, query: str) -> None:
+@dataclass(frozen=True)
+class Visit:
+    snippet: Snippet
+    query: str
+    share: Share | None
+
+    @property
+    def separate(self) -> bool:
+        return bool(self.query or self.share)
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        return (*self.snippet.version, self.query, self.share)
+
+
+async def prepare(core: "Core", visit: Visit) -> None:
     """Return once `run_for` would not have to wait."""
-    key = (*snippet.version, query)
-
-    async def start() -> Run:
-        async with running.start(core, await running.stored(snippet), query) as run:
-            core.runs.set_aside(run, key, SEPARATE_RUN_LIFETIME)
-        return run
-
-    if not query:
-        await running.shared(core, snippet)
-    elif not await core.runs.is_aside(key):
-        await core.runs.once(key, start)
+    if not visit.separate:
+        await running.shared(core, visit.snippet)
+    elif not await core.runs.is_aside(visit.key):
+        await core.runs.once(visit.key, lambda: _start_separate(core, visit))
 
 
-async def run_for(core: "Core", snippet: Snippet, query: str) -> Run:
+async def run_for(core: "Core", visit: Visit) -> Run:
     with core.lull.call():
-        if not query:
-            return await running.shared(core, snippet)
-        while (run := await core.runs.claim((*snippet.version, query))) is None:
-            await prepare(core, snippet, query)
+        if not visit.separate:
+            return await running.shared(core, visit.snippet)
+        while (run := await core.runs.claim(visit.key)) is None:
+            await prepare(core, visit)
         run.keep_for = SEPARATE_RUN_LIFETIME
         return run
+
+
+async def _start_separate(core: "Core", visit: Visit) -> Run:
+    if visit.share:
+        sharing.make_room_for_visitor(core)
+    candidate = await running.stored(visit.snippet)
+    async with running.start(core, candidate, visit.query, visit.share.id if visit.share else "") as run:
+        core.runs.set_aside(run, visit.key, SEPARATE_RUN_LIFETIME)
+    if visit.share:
+        core.background.start(sharing.end_with(core, visit.share, run))
+    return run

@@ -4,44 +4,75 @@ The `packages` layer needs the snippet's own kernel, which is asked just before 
 """
 
 import ast
+import re
 from collections.abc import Iterator
 
 from ..errors import Failure
 from ..settings import Settings
 from . import ruff
 from .source import Source, imported_modules, read
+from .values import Contents
 
 MAX_CODE_BYTES = 1_000_000
 MAX_FINDINGS = 10
-_UNDEFINED_NAME = "F821"
+NOTHING = Contents()
+_UNDEFINED_NAME, _PERHAPS_UNDEFINED = "F821", "F405"
 _HARMLESS_MAGICS = frozenset(
     {"html", "HTML", "latex", "markdown", "svg", "SVG", "precision", "pwd", "who", "whos", "pinfo", "pinfo2"}
 )
 
 
-def check(code: str, settings: Settings, names: bool = True) -> Source:
-    """Raises `Failure` for the first layer that refuses the code. Blocks, so call it on a thread."""
-    check_size(code)
-    source = read(code)
-    if not source.tree.body:
-        raise Failure("input", "The code is empty: it has no statement to run.")
-    try:
-        findings = ruff.check(source.text, [_UNDEFINED_NAME, *settings.security_rules])
-    except OSError as error:
-        raise Failure.unavailable(f"The checks could not run: {error}") from None
+def check(code: str, settings: Settings, given: Contents | None = NOTHING) -> Source:
+    """Raises `Failure` for the first layer that refuses the code. Blocks, so call it on a thread.
+
+    `given` is what comes from a notebook. With None, any name may turn out to be defined.
+    """
+    source = _read(code)
+    findings = _lint(source, [_UNDEFINED_NAME, *settings.security_rules])
+    if given and (blocked := [module for module in given.imports if _is_blocked(module, settings.blocked_imports)]):
+        raise Failure("security", f"`{blocked[0]}` may not be imported, also not by way of the notebook")
     unsafe = [
         *_unsafe(source.tree, settings.blocked_imports),
-        *((each.line, f"{each.message} ({each.rule})") for each in findings if each.rule.startswith("S")),
+        *((each.line, f"{each.message} ({each.rule})") for each in findings if each.rule != _UNDEFINED_NAME),
     ]
     if unsafe:
         raise Failure("security", _listed(unsafe))
-    undefined = [(each.line, each.message) for each in findings if each.rule == _UNDEFINED_NAME]
-    if names and undefined and not _defines_names_as_it_runs(source.tree):
-        raise Failure("names", _listed(undefined))
+    if given and not _defines_names_as_it_runs(source.tree):
+        undefined = [each for each in findings if each.rule == _UNDEFINED_NAME and _name_in(each) not in given.names]
+        if undefined:
+            raise Failure("names", _listed([(each.line, each.message) for each in undefined]))
     return source
 
 
-def check_size(code: str) -> None:
+def undefined_names(code: str) -> list[str]:
+    """What the code uses before it defines it. After a star import, that is whatever it may lack."""
+    return sorted({_name_in(each) for each in _lint(_read(code), [_UNDEFINED_NAME, _PERHAPS_UNDEFINED])})
+
+
+def _name_in(finding: ruff.Finding) -> str:
+    return finding.message.split("`")[1]
+
+
+def _lint(source: Source, rules: list[str]) -> list[ruff.Finding]:
+    try:
+        return [each for each in ruff.check(source.text, rules) if re.fullmatch(r"[A-Z]+\d+", each.rule or "")]
+    except OSError as error:
+        raise Failure.unavailable(f"The checks could not run: {error}") from None
+
+
+def _read(code: str) -> Source:
+    _check_size(code)
+    source = read(code)
+    if not source.tree.body:
+        raise Failure("input", "The code is empty: it has no statement to run.")
+    return source
+
+
+def _is_blocked(module: str, blocked: list[str]) -> bool:
+    return any(module == name or module.startswith(f"{name}.") for name in blocked)
+
+
+def _check_size(code: str) -> None:
     try:
         size = len(code.encode())
     except UnicodeEncodeError as error:
@@ -54,7 +85,7 @@ def check_size(code: str) -> None:
 def _unsafe(tree: ast.Module, blocked: list[str]) -> Iterator[tuple[int, str]]:
     for node in ast.walk(tree):
         for module in [*imported_modules(node), *_imported_by_call(node)]:
-            if any(module == name or module.startswith(f"{name}.") for name in blocked):
+            if _is_blocked(module, blocked):
                 yield getattr(node, "lineno", 0), f"`{module}` may not be imported"
         if isinstance(node, ast.Call) and (problem := _unsafe_ipython(node)):
             yield node.lineno, problem

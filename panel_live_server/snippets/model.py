@@ -53,6 +53,8 @@ class Snippet:
     parent: str = ""
     cwd: str = ""
     kernel: str = ""
+    values_id: str = ""
+    """Names the values that it copied from a notebook, if any."""
     seed: int = field(default_factory=new_seed)
     created_at: str = field(default_factory=now)
     updated_at: str = field(default_factory=now)

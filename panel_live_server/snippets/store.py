@@ -44,6 +44,14 @@ class Store:
     async def get(self, id: str) -> Snippet | None:
         return await self._select("id = ?", id)
 
+    async def by_prefix(self, start: str) -> Snippet | None:
+        """The one snippet whose id starts so. None if there are several."""
+        return await self._select("id >= ? AND id < ? || '~' GROUP BY 1 = 1 HAVING count(*) = 1", start, start)
+
+    async def values_in_use(self) -> set[str]:
+        sql = "SELECT DISTINCT values_id FROM snippets WHERE values_id != ''"
+        return await self.use(lambda db: {row[0] for row in db.execute(sql)})
+
     async def by_slug(self, slug: str) -> Snippet | None:
         """A slug can be used again, and then names the newest."""
         return await self._select("slug = ? AND slug != '' AND NOT draft ORDER BY created_at DESC", slug)

@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import functools
 import gzip
-import mimetypes
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
@@ -13,6 +12,7 @@ from jupyter_server.auth.decorator import allow_unauthenticated
 from tornado import web
 from tornado.httpclient import HTTPClientError
 
+from ..snippets import assets
 from .base import Handler
 from .page import SANDBOX
 
@@ -28,13 +28,11 @@ class AssetHandler(Handler):
         core = self.extension.core_if_started
         if core is None:
             raise web.HTTPError(404)
-        if path == "favicon.ico":
-            path = "static/extensions/panel/images/favicon.ico"
         if path.startswith("components/"):
             body = await self._component_file(core, environment, path)
         else:
             body = await self._library_file(core, environment, path)
-        self.set_header("Content-Type", _content_type(path))
+        self.set_header("Content-Type", assets.media_type(path))
         self.set_header("Access-Control-Allow-Origin", "*")
         self.finish(body)
 
@@ -46,16 +44,13 @@ class AssetHandler(Handler):
         return None
 
     async def _library_file(self, core: "Core", environment: str, path: str) -> bytes:
-        folders = core.pool.assets(environment)
-        prefix = max((each for each in folders if path.startswith(each)), key=len, default=None)
-        if prefix is None:
-            raise web.HTTPError(404)
-        compress = (
-            "gzip" in self.request.headers.get("Accept-Encoding", "") and Path(path).suffix not in _COMPRESSED_ALREADY
-        )
+        accepted = "gzip" in self.request.headers.get("Accept-Encoding", "")
+        compress = accepted and Path(path).suffix not in _COMPRESSED_ALREADY
         try:
-            body = await asyncio.to_thread(_read, environment, folders[prefix], path.removeprefix(prefix), compress)
-        except (OSError, ValueError):
+            body = await asyncio.to_thread(
+                _read, environment, assets.locate(core.pool.assets(environment), path), compress
+            )
+        except OSError:
             raise web.HTTPError(404) from None
         if compress:
             self.set_header("Content-Encoding", "gzip")
@@ -85,19 +80,7 @@ class BlankHandler(Handler):
         self.finish("<!DOCTYPE html><meta charset=utf-8><link rel=icon href=data:,><body>")
 
 
-def _content_type(path: str) -> str:
-    """Some bundles are named only by their version, as `vega@6.1.2` is."""
-    suffix = Path(path).suffix
-    if suffix in (".js", ".mjs") or suffix[1:].isdigit():
-        return "text/javascript"
-    return "text/css" if suffix == ".css" else mimetypes.guess_type(path)[0] or "application/octet-stream"
-
-
 @functools.lru_cache(maxsize=256)
-def _read(environment: str, folder: str, name: str, compress: bool) -> bytes:
+def _read(environment: str, file: Path, compress: bool) -> bytes:
     """`environment` changes with any install, so it is what keeps this cache fresh."""
-    # Judged by the name and not by where links lead, since installers link files in from their caches.
-    if Path(name).anchor or ".." in Path(name).parts:
-        raise ValueError(name)
-    data = Path(folder, name).read_bytes()
-    return gzip.compress(data, compresslevel=5) if compress else data
+    return gzip.compress(file.read_bytes(), compresslevel=5) if compress else file.read_bytes()

@@ -28,7 +28,8 @@ class Deputies:
 
     def appoint(self, user: User) -> str:
         key = next((key for key, each in self._providers.items() if each.user == user), secrets.token_hex(24))
-        self._providers[key] = self._providers.pop(key, None) or _Vouched()
+        self._providers.pop(key, None)  # To the back of the queue.
+        self._providers[key] = _Vouched()
         self._providers[key].user = user
         if len(self._providers) > REMEMBERED:
             del self._providers[next(iter(self._providers))]

@@ -5,7 +5,8 @@ import time
 from typing import Literal
 
 Kind = Literal["link", "frame", "camera"]
-"""A link key lasts until the token changes and works on loopback only. The others expire soon."""
+"""A link key lasts until the token changes and works on loopback only. The others expire soon.
+Share keys are not of this make: see `snippets/shares.py`."""
 
 SHORT_LIFETIME = 600
 _KINDS: dict[str, Kind] = {"l": "link", "f": "frame", "c": "camera"}

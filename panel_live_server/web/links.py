@@ -6,11 +6,9 @@ from urllib.parse import urlsplit
 
 from tornado.httputil import HTTPServerRequest
 
+from ..settings import under_hub
+
 _PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "x-original-", "x-proxycontextpath", "via", "cf-")
-
-
-def under_hub() -> bool:
-    return "JUPYTERHUB_SERVICE_PREFIX" in os.environ
 
 
 def is_loopback(host: str | None) -> bool:

@@ -2,14 +2,14 @@
 
 import base64
 import functools
-import html
 import json
-import re
 import secrets
 from pathlib import Path
 from urllib.parse import urlencode
 
 import jinja2
+
+from ..snippets import markup
 
 SANDBOX = (
     "sandbox allow-scripts allow-forms allow-downloads allow-modals allow-popups"
@@ -32,18 +32,12 @@ def live(
     page: str, title: str, snippet_id: str, run_id: str, key: str, reconnect: bool = True, shares_kernel: bool = False
 ) -> str:
     socket = "view/ws?" + urlencode({"id": snippet_id, "run": run_id, "key": key})
-    config = json.dumps({"socket": socket, "own": OWN_ARGUMENTS, "reconnect": reconnect}).replace("<", r"\u003c")
-    addition = f'<meta charset="utf-8"><script>((config) => {{\n{_script()}}})({config})</script>'
     if not shares_kernel:
         # The socket's handler supplies the real one. BokehJS wants a token that names a session it has not met.
         stand_in = base64.urlsafe_b64encode(json.dumps({"session_id": secrets.token_hex(8)}).encode()).decode()
-        page = re.sub(r'"token":"[\w.-]+"', f'"token":"{stand_in.rstrip("=")}"', page)
-    if title:  # The first title in a document is the one that counts.
-        page = re.sub(r"<title>.*?</title>", "", page, count=1, flags=re.S)
-        addition = f"<title>{html.escape(title)}</title>{addition}"
-    head = re.search(r"<head\b[^>]*>|<!doctype[^>]*>(?![\s\S]*<head\b)", page, re.I)
-    at = head.end() if head else 0
-    return page[:at] + addition + page[at:]
+        page = markup.with_source(page, "token", stand_in.rstrip("="))
+    config = {"socket": socket, "own": OWN_ARGUMENTS, "reconnect": reconnect}
+    return markup.with_head(markup.with_title(page, title), markup.script(_script(), config))
 
 
 def notice(title: str, heading: str, **details: object) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 from tornado.web import RequestHandler
 
-from . import assets, health, kernels, mcp, pages, screenshots, snippets, socket, view
+from . import assets, health, kernels, mcp, notebooks, pages, screenshots, shares, snippets, socket, view
 
 
 def routes() -> list[tuple[str, type[RequestHandler], dict[str, Any]]]:
@@ -17,6 +17,10 @@ def routes() -> list[tuple[str, type[RequestHandler], dict[str, Any]]]:
         ("api/snippet/thumbnail", snippets.ThumbnailHandler, {}),
         ("api/snippets", snippets.SnippetsHandler, {}),
         ("api/snippet/frame", snippets.FrameHandler, {}),
+        ("api/snippet/export", snippets.ExportHandler, {}),
+        ("api/shares", shares.SharesHandler, {}),
+        ("api/notebooks", notebooks.NotebooksHandler, {}),
+        ("api/values", notebooks.ValuesHandler, {}),
         ("api/draft", snippets.DraftHandler, {}),
         ("api/changes", snippets.ChangesHandler, {}),
         ("api/runs", kernels.RunsHandler, {}),

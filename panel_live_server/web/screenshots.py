@@ -1,12 +1,13 @@
 """The REST route for screenshots."""
 
+import asyncio
 import base64
 import json
 
 from jupyter_server.auth.decorator import authorized
 from tornado.web import authenticated
 
-from ..screenshots import report
+from ..screenshots import images, report
 from ..service import requests, screenshot
 from .base import ApiHandler
 
@@ -42,7 +43,7 @@ class ScreenshotHandler(ApiHandler):
             self.set_header("X-PLS-Draft-Id", shot.snippet.id)
         if len(capture.images) == 1:
             self.set_header("Content-Type", "image/png")
-            self.finish(capture.images[0])
+            self.finish(await asyncio.to_thread(images.trim, capture.images[0]) if request.trim else capture.images[0])
             return
         labelled = [
             {"label": f"screen {number} of {capture.total_tiles}", "png": base64.b64encode(png).decode()}

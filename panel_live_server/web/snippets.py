@@ -2,13 +2,13 @@
 
 import asyncio
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from jupyter_server.auth.decorator import authorized
 from tornado.web import authenticated
 
 from ..errors import Failure
-from ..service import edit, library, requests, show
+from ..service import edit, export, library, requests, show
 from ..snippets import ruff
 from ..snippets.model import Snippet
 from .base import ApiHandler
@@ -34,7 +34,8 @@ class SnippetHandler(SnippetApi):
     @authenticated
     @authorized
     async def get(self) -> None:
-        snippet = await (await self.extension.core()).snippet(self.argument("id"))
+        core, id = await self.extension.core(), self.argument("id")
+        snippet = (self.flag("prefix") and await core.store.by_prefix(id)) or await core.snippet(id)
         code = snippet.code if self.flag("raw") else await asyncio.to_thread(ruff.formatted, snippet.code)
         self.reply({**(await self.summaries(snippet))[0], "code": code})
 
@@ -114,6 +115,23 @@ class RerunHandler(SnippetApi):
     @authorized("execute")
     async def post(self) -> None:
         self.reply_with_link(await library.rerun(await self.extension.core(), self.argument("id")))
+
+
+class ExportHandler(ApiHandler):
+    @property
+    def content_security_policy(self) -> str:
+        return "sandbox"
+
+    @authenticated
+    @authorized("execute")
+    async def get(self) -> None:
+        core = await self.extension.core()
+        file = await self.unless_abandoned(export.export(core, self.argument("id"), self.argument("format")))
+        self.set_attachment_header(file.filename)
+        self.set_header("Content-Type", file.media_type)
+        if file.note:
+            self.set_header("X-PLS-Note", quote(file.note))
+        self.finish(file.content)
 
 
 class ThumbnailHandler(ApiHandler):

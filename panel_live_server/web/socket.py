@@ -32,10 +32,10 @@ class SocketHandler(KeyedHandler, WebSocketHandler):
 
     @allow_unauthenticated
     async def get(self) -> None:
-        snippet_id = self.require_key()
+        snippet_id = await self.require_key()
         self._core = await self.extension.core()
         run = self._core.runs.by_id.get(self.get_query_argument("run", ""))
-        if run is None or run.snippet_id != snippet_id:
+        if run is None or run.snippet_id != snippet_id or run.share_id != (self.share.id if self.share else ""):
             raise web.HTTPError(404, "That run has ended.")
         self._run = run
         person = self.key_kind != "camera"

@@ -8,7 +8,10 @@ from tornado import web
 
 from ..errors import Failure
 from ..service import library, viewing
+from ..service.viewing import Visit
+from ..snippets import shares
 from ..snippets.model import Snippet
+from ..snippets.shares import Share
 from . import links, page
 from .base import Handler
 from .keys import Kind
@@ -21,17 +24,25 @@ class KeyedHandler(Handler):
     """A route that a sandboxed page uses. Such a page has the origin `null`, and no cookies."""
 
     key_kind: Kind | None = None
+    share: Share | None = None
 
-    def accept_key(self, snippet_id: str) -> bool:
-        kind = self.extension.keys.kind_of(self.get_query_argument("key", ""), snippet_id)
+    @property
+    def keyed(self) -> bool:
+        return bool(self.key_kind or self.share)
+
+    async def accept_key(self, snippet_id: str) -> bool:
+        key = self.get_query_argument("key", "")
+        if key.startswith(shares.PREFIX) and self.extension.sharing:
+            self.share = await (await self.extension.core()).shares.opened_by(key, snippet_id)
+        kind = self.extension.keys.kind_of(key, snippet_id)
         self.key_kind = None if kind == "link" and not links.is_direct(self.request) else kind
-        if self.key_kind is None or self.request.headers.get("Origin") != "null":
+        if not self.keyed or self.request.headers.get("Origin") != "null":
             self.refuse_foreign_origin()
-        return self.key_kind is not None
+        return self.keyed
 
-    def require_key(self) -> str:
+    async def require_key(self) -> str:
         snippet_id = self.get_query_argument("id", "")
-        if not self.accept_key(snippet_id):
+        if not await self.accept_key(snippet_id):
             raise web.HTTPError(403, "This needs a view key for the snippet.")
         return snippet_id
 
@@ -66,30 +77,24 @@ class ViewHandler(KeyedHandler, HtmlHandler):
     @property
     def content_security_policy(self) -> str:
         # Only a key allows any origin to frame the page. The login's cookie would be sent unasked.
-        return page.SANDBOX if self.key_kind else f"{super().content_security_policy}; {page.SANDBOX}"
+        return page.SANDBOX if self.keyed else f"{super().content_security_policy}; {page.SANDBOX}"
 
     @allow_unauthenticated
     async def get(self) -> None:
-        if self.get_query_argument("key", "") and (snippet := await self._find()) and self.accept_key(snippet.id):
+        key = self.get_query_argument("key", "")
+        snippet = await self._find() if key else None
+        if await self.accept_key(snippet.id if snippet else self.get_query_argument("id", "")):
             self.set_default_headers()
             await self._serve(snippet)
+        elif key.startswith(shares.PREFIX):
+            raise web.HTTPError(403, "This link has expired, or has been revoked.")
         else:
-            await self._get_with_login()
+            await self._get_with_login()  # type: ignore[misc]
 
     @web.authenticated
     @authorized("execute")
     async def _get_with_login(self) -> None:
-        self.refuse_foreign_origin()
-        if snippet := await self._find():
-            await self._serve(snippet)
-        else:
-            raise Failure.not_found("There is no snippet at this address. It may have been deleted.")
-
-    def get_login_url(self) -> str:
-        # Whoever held a key to a snippet that is now gone should hear that, not be asked to log in.
-        if self.accept_key(self.get_query_argument("id", "")):
-            raise Failure.not_found("This snippet has been deleted.")
-        return super().get_login_url()
+        await self._serve(await self._find())
 
     async def _find(self) -> Snippet | None:
         store = (await self.extension.core()).store
@@ -97,35 +102,30 @@ class ViewHandler(KeyedHandler, HtmlHandler):
             return await store.get(id)
         return await store.by_slug(self.get_query_argument("slug", ""))
 
-    async def _serve(self, snippet: Snippet) -> None:
+    async def _serve(self, snippet: Snippet | None) -> None:
+        if snippet is None:
+            raise Failure.not_found("There is no snippet at this address. It may have been deleted.")
         if self.redirect_without_token("view"):
             return
-        # A short key is passed on as it is, so that it cannot be used to get a younger one.
-        renew = self.key_kind in (None, "link")
+        # A short key or a share's is passed on as it is, so that it cannot be used to get a better one.
+        renew = self.key_kind == "link" or not self.keyed
         key = self.extension.keys.make("frame", snippet.id) if renew else self.get_query_argument("key")
-        query = self.query_without(*page.OWN_ARGUMENTS)
-        if snippet.status == "error" and not query:
-            self.finish(_error_page(snippet, snippet.error_message, key))
+        visit = Visit(snippet, self.query_without(*page.OWN_ARGUMENTS), self.share)
+        if snippet.status == "error" and not visit.separate:
+            self.finish(_error_page(visit, snippet.error_message, key))
             return
         in_browser = "text/html" in self.request.headers.get("Accept", "")
         try:
             async with asyncio.timeout(LOADING_AFTER if in_browser else None):
-                run = await viewing.run_for(await self.extension.core(), snippet, query)
+                run = await viewing.run_for(await self.extension.core(), visit)
         except TimeoutError:
-            ready = "view/ready?" + urlencode({"id": snippet.id, "key": key, "query": query})
+            ready = "view/ready?" + urlencode({"id": snippet.id, "key": key, "query": visit.query})
             self.finish(page.notice(snippet.name, snippet.name or "Loading", text="Running the code…", loading=ready))
         except Failure as failure:
-            self.finish(_error_page(snippet, str(failure), key))
+            self.set_status(failure.status if failure.layer == "server" else 200)
+            self.finish(_error_page(visit, str(failure), key))
         else:
             self.finish(page.live(run.html, snippet.name, snippet.id, run.id, key))
-
-
-class RerunPageHandler(KeyedHandler):
-    @allow_unauthenticated
-    async def post(self) -> None:
-        snippet = await library.rerun(await self.extension.core(), self.require_key())
-        self.set_header("Access-Control-Allow-Origin", "null")
-        self.reply({"status": snippet.status})
 
 
 class ReadyHandler(KeyedHandler):
@@ -137,19 +137,36 @@ class ReadyHandler(KeyedHandler):
 
     @allow_unauthenticated
     async def get(self) -> None:
-        snippet_id = self.require_key()
+        snippet_id = await self.require_key()
         core = await self.extension.core()
-        snippet = await core.snippet(snippet_id)
+        visit = Visit(await core.snippet(snippet_id), self.get_query_argument("query", ""), self.share)
         self.set_header("Access-Control-Allow-Origin", "null")
         try:
-            await viewing.prepare(core, snippet, self.get_query_argument("query", ""))
+            await viewing.prepare(core, visit)
         except Failure as failure:
-            self.finish(_error_page(snippet, str(failure), self.get_query_argument("key")))
+            self.finish(_error_page(visit, str(failure), self.get_query_argument("key")))
         else:
             self.set_status(204)
 
 
-def _error_page(snippet: Snippet, error: str, key: str) -> str:
-    rerun = "view/rerun?" + urlencode({"id": snippet.id, "key": key})
-    heading = f"“{snippet.name}” failed to run" if snippet.name else "This snippet failed to run"
-    return page.notice(snippet.name, heading, error=error, rerun=rerun)
+class RerunPageHandler(KeyedHandler):
+    @allow_unauthenticated
+    async def post(self) -> None:
+        snippet_id = await self.require_key()
+        if self.share:
+            raise web.HTTPError(403, "A visitor cannot run the snippet again.")
+        snippet = await library.rerun(await self.extension.core(), snippet_id)
+        self.set_header("Access-Control-Allow-Origin", "null")
+        self.reply({"status": snippet.status})
+
+
+def _error_page(visit: Visit, error: str, key: str) -> str:
+    name = visit.snippet.name
+    if visit.share:  # An error would give away the code.
+        busy = error.startswith("[server]")
+        text = "Too many people are looking at it. Try again in a while." if busy else "Its code failed to run."
+        return page.notice(name, "This page cannot be shown", text=text)
+    rerun = "view/rerun?" + urlencode({"id": visit.snippet.id, "key": key})
+    return page.notice(
+        name, f"“{name}” failed to run" if name else "This snippet failed to run", error=error, rerun=rerun
+    )

@@ -64,7 +64,16 @@ async def test_a_failed_show_is_quiet_and_stores_nothing(lab, mcp, arguments, la
 
 async def test_the_tools_are_brief_and_honest(mcp):
     tools = {tool.name: tool for tool in await mcp.list_tools()}
-    assert tools.keys() >= {"show", "screenshot", "edit", "evaluate", "validate", "list_packages", "search"}
+    assert tools.keys() == {
+        "notebooks",
+        "show",
+        "screenshot",
+        "edit",
+        "evaluate",
+        "validate",
+        "list_packages",
+        "search",
+    }
     assert sum(len(tool.description) for tool in tools.values()) < 5000
     assert len(mcp.instructions) < 2000
     assert not any(tool.output_schema for tool in tools.values())

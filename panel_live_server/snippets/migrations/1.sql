@@ -23,11 +23,21 @@ ALTER TABLE snippets ADD COLUMN parent TEXT NOT NULL DEFAULT '';
 ALTER TABLE snippets ADD COLUMN cwd TEXT NOT NULL DEFAULT '';
 ALTER TABLE snippets ADD COLUMN kernel TEXT NOT NULL DEFAULT '';
 ALTER TABLE snippets ADD COLUMN seed INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE snippets ADD COLUMN values_id TEXT NOT NULL DEFAULT '';
 
+CREATE INDEX snippets_with_values ON snippets (values_id) WHERE values_id != '';
 CREATE INDEX snippets_by_age ON snippets (draft, created_at);
 CREATE INDEX snippets_by_slug ON snippets (slug, created_at);
 
 CREATE TABLE thumbnails (id TEXT PRIMARY KEY, png BLOB NOT NULL);
+
+CREATE TABLE shares (
+    snippet_id TEXT NOT NULL,
+    expires_at TEXT NOT NULL,
+    created_at TEXT NOT NULL,
+    id TEXT PRIMARY KEY,
+    key TEXT NOT NULL
+);
 
 -- Trigrams find any run of three characters or more: part of a word, `df.hvplot`, `C++`.
 CREATE VIRTUAL TABLE snippet_text USING fts5(name, description, app, content = snippets, tokenize = trigram);
@@ -50,4 +60,5 @@ CREATE TRIGGER snippet_removed AFTER DELETE ON snippets BEGIN
     INSERT INTO snippet_text (snippet_text, rowid, name, description, app)
     SELECT 'delete', old.rowid, old.name, old.description, old.app WHERE NOT old.draft;
     DELETE FROM thumbnails WHERE id = old.id;
+    DELETE FROM shares WHERE snippet_id = old.id;
 END;

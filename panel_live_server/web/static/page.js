@@ -44,7 +44,9 @@ window.WebSocket = class extends WebSocket {
     if (!isBokeh) return;
     keepUrlPrivate();
     if (parent !== window) whenDrawn(this, reportHeight);
-    if (config.reconnect) this.addEventListener("close", reconnect);
+    if (!config.reconnect) return; // A screenshot, which reports errors in its text.
+    this.addEventListener("close", reconnect);
+    this.addEventListener("message", listenForErrors);
   }
 };
 
@@ -97,6 +99,22 @@ function banner(text) {
     "position: fixed; top: 12px; left: 50%; translate: -50%; z-index: 100000; padding: 8px 16px;" +
     "border-radius: 6px; background: #323232; color: white; font: 14px system-ui, sans-serif";
   return document.body.appendChild(element);
+}
+
+function listenForErrors() {
+  if (!Bokeh.documents[0]) return;
+  Bokeh.documents[0].on_message("pls_error", (traceback) => {
+    const shown = banner("");
+    const lines = traceback.split("\n");
+    const details = document.createElement("details");
+    details.append(Object.assign(document.createElement("summary"), { textContent: lines.at(-1).slice(0, 200) }));
+    details.append(Object.assign(document.createElement("pre"), { textContent: traceback }));
+    details.lastChild.style.cssText = "max-height: 50vh; max-width: 80vw; overflow: auto; font-size: 12px";
+    const close = Object.assign(document.createElement("button"), { textContent: "Dismiss", onclick: () => shown.remove() });
+    shown.append(details, close);
+    shown.style.cssText += "; background: #b3261e; display: flex; gap: 16px; align-items: start";
+  });
+  this.removeEventListener("message", listenForErrors);
 }
 
 let leaving = false;
