@@ -1,6 +1,6 @@
 // Runs first in an exported page. `config` has the document, the files that it names, and perhaps a note.
 
-addEventListener("DOMContentLoaded", () => {
+document.addEventListener("DOMContentLoaded", () => {
   let json = config.document;
   for (const [url, { type, data }] of Object.entries(config.files)) {
     const blob = new Blob([Uint8Array.from(atob(data), (char) => char.charCodeAt(0))], { type });
