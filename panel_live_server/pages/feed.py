@@ -1,10 +1,15 @@
-"""The feed."""
+"""`/feed`: what has been shown, as cards, newest first."""
 
-import panel as pn
+from .api import Api
+from .detail import Detail
+from .listing import Listing
+from .shell import Page
 
-from ..client import Server
+PAGE_SIZE = 24
+"""Fills its last row at one, two, three, four and six columns."""
 
 
-async def page(url: str, deputy: str, query: dict[str, str]) -> pn.viewable.Viewable:
-    listed = (await Server(url, "", deputy).arequest("GET", "api/snippets")).json()
-    return pn.Column(*(pn.pane.Str(each["name"]) for each in listed["snippets"]), pn.pane.Str("end"))
+async def page(url: str, deputy: str, query: dict[str, str]) -> Page:
+    api = Api(url, deputy)
+    cards = Listing(api, "cards.html", PAGE_SIZE)
+    return Page("feed.html", [*cards.actions, *Detail(api).actions], listing=await cards.listing(query), query=query)

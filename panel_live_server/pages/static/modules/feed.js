@@ -1,0 +1,4 @@
+import { showDetails } from "pls/detail";
+import "pls/listing";
+
+showDetails("preview");
