@@ -27,7 +27,7 @@ class Page(JSComponent):
     _esm = Path(__file__).with_name("static") / "bridge.js"
 
     def __init__(self, template: str, actions: Iterable[Action], **context: object) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._actions = {action.__name__: action for action in actions}
         self._calls: set[asyncio.Task[None]] = set()
         self._document = curdoc()

@@ -5,6 +5,7 @@ export function makeEditor(element, code, commands) {
     value: code,
     mode: "ace/mode/python",
     fontSize: 13,
+    wrap: true,
     showPrintMargin: false,
     showFoldWidgets: false,
     enableKeyboardAccessibility: true, // Escape leaves the editor, where Tab indents.

@@ -11,7 +11,8 @@ const listing = $("#listing");
 const search = $("#search input");
 const offer = $("#refresh");
 let latest = 0;
-let asking = 0;
+/** The viewer waits for a new list. A live update that overtakes their request answers it. */
+let owed = false;
 
 const keys = (root) => $$("[data-key]", root).map((item) => item.dataset.key).join();
 
@@ -20,11 +21,12 @@ const mustHoldStill = () => Number(address().page) > 1 || $("input:checked", lis
 
 export async function refresh({ asked = true } = {}) {
   const turn = ++latest;
-  asking += asked;
-  const html = await call("listing", { query: address() }).finally(() => setTimeout(() => (asking -= asked)));
+  owed ||= asked;
+  const html = await call("listing", { query: address() });
   if (turn !== latest) return;
   const shifts = () => keys(new DOMParser().parseFromString(html, "text/html")) !== keys(listing);
-  offer.hidden = asking > 0 || !mustHoldStill() || !shifts();
+  offer.hidden = owed || !mustHoldStill() || !shifts();
+  owed = false;
   if (!offer.hidden) return;
   update(listing, html);
   listing.dispatchEvent(new Event("change"));
