@@ -7,6 +7,7 @@ at the click, and nothing that happens here can lose it.
 import asyncio
 import contextlib
 import re
+from collections.abc import Awaitable, Callable
 from dataclasses import asdict, dataclass
 
 import panel as pn
@@ -31,19 +32,33 @@ class Editor:
         self._api = api
         self._draft: tuple[Program, str] | None = None
         self._saved: tuple[Program, str] | None = None
-        self._turn = asyncio.Lock()  # A save that follows a preview waits for its run.
+        self._previewing: tuple[Program, asyncio.Task[Record]] | None = None
+        self._turn = asyncio.Lock()
 
     async def preview(self, program: dict[str, str]) -> Record:
-        async with self._turn:
-            try:
-                return {"id": await self._run(Program(**program))}
-            except Failure as failure:
-                return _problem(failure)
+        """Replaces a preview that still runs, so that nobody waits out an endless loop. That one answers nothing."""
+        wanted = Program(**program)
+        if self._previewing:
+            self._previewing[1].cancel()
+        task = asyncio.create_task(self._in_turn(lambda: self._run(wanted)))
+        self._previewing = (wanted, task)
+        try:
+            await asyncio.wait([task])
+        finally:
+            task.cancel()  # If the session has ended.
+        return {} if task.cancelled() else task.result()
 
     async def save(self, program: dict[str, str], name: str, description: str) -> Record:
+        """Keeps the preview's run if that is of the same program, and waits for it if need be."""
+        wanted = Program(**program)
+        if self._previewing and self._previewing[0] != wanted:
+            self._previewing[1].cancel()
+        return await self._in_turn(lambda: self._save(wanted, {"name": name, "description": description}))
+
+    async def _in_turn(self, work: Callable[[], Awaitable[str]]) -> Record:
         async with self._turn:
             try:
-                return {"id": await self._save(Program(**program), {"name": name, "description": description})}
+                return {"id": await work()}
             except Failure as failure:
                 return _problem(failure)
 

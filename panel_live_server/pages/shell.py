@@ -8,6 +8,7 @@ import asyncio
 import json
 import logging
 from collections.abc import Awaitable, Callable, Iterable
+from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -29,7 +30,8 @@ class Page(JSComponent):
     def __init__(self, template: str, actions: Iterable[Action], **context: object) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         self._actions = {action.__name__: action for action in actions}
-        self._calls: set[asyncio.Task[None]] = set()
+        self._calls: set[Future[None]] = set()
+        self._loop = asyncio.get_running_loop()
         self._document = curdoc()
         self._document.template = templating.template(template)
         self._document.template_variables.update(context)
@@ -44,7 +46,8 @@ class Page(JSComponent):
 
     def _handle_msg(self, data: str) -> None:
         # A task of its own, so that a slow run or a long poll holds up no other call.
-        task = asyncio.create_task(self._answer(**json.loads(data)))
+        # From Bokeh 3.10 on, this method is called on a worker thread.
+        task = asyncio.run_coroutine_threadsafe(self._answer(**json.loads(data)), self._loop)
         self._calls.add(task)
         task.add_done_callback(self._calls.discard)
 
@@ -59,5 +62,5 @@ class Page(JSComponent):
         self._document.add_next_tick_callback(partial(self._send_msg, json.dumps({"call": call, **answer})))
 
     def _end_calls(self, session_context: SessionContext) -> None:
-        for task in self._calls:
+        for task in self._calls.copy():
             task.cancel()

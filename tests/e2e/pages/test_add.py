@@ -1,6 +1,6 @@
 from playwright.async_api import expect
 
-from ...harness import counting
+from ...harness import counting, eventually
 
 
 async def write(page, code):
@@ -41,8 +41,11 @@ async def test_a_preview_is_private_and_saving_keeps_its_run(lab, visit, tag, tm
     assert (tmp_path / "runs").read_text() == "x"
 
 
-async def test_errors_name_their_line_and_never_cost_the_text(lab, visit, tag):
+async def test_errors_name_their_line_and_never_cost_the_text(lab, visit, tag, tmp_path):
     page = await visit("add")
+    await write(page, counting(tmp_path / "began") + "import time\ntime.sleep(600)")
+    await page.get_by_role("button", name="Preview").click()
+    await eventually((tmp_path / "began").exists)  # The next preview must not wait for this one.
     await write(page, "x = 1\nx +* 2")
     await page.get_by_role("button", name="Preview").click()
     await expect(page.get_by_role("alert")).to_contain_text("Line 2 [syntax]")

@@ -80,3 +80,23 @@ async def test_earlier_versions_with_their_difference_then_rename_and_delete(sto
     await page.locator("#confirm").get_by_role("button", name="Delete").click()
     await expect(dialog).to_be_hidden()
     await expect(names(page)).to_have_text([f"{tag} old"])
+
+
+async def test_export_and_a_share_link_that_works_until_it_is_revoked(lab, stock, visit, tag):
+    page = await visit("feed", id=await stock(tag, "'for a friend'"), tab="shares")
+    await page.get_by_text("Export", exact=True).click()
+    async with page.expect_download() as downloading:
+        await page.get_by_role("link", name="Script").click()
+    download = await downloading.value
+    assert download.suggested_filename == f"{tag}.py"
+    assert "for a friend" in (await download.path()).read_text()
+
+    await page.get_by_label("Expires after").select_option("7 days")
+    await page.get_by_role("button", name="Make a link").click()
+    await expect(page.get_by_text("in 7 days")).to_be_visible()
+    link = await page.get_by_label("Share link").input_value()
+    assert link.startswith(f"{lab.url}view?")
+    assert (await lab.anonymous("GET", link)).status_code == 200
+    await page.get_by_role("button", name="Revoke").click()
+    await expect(page.get_by_label("Share link")).to_have_count(0)
+    assert (await lab.anonymous("GET", link)).status_code != 200

@@ -10,11 +10,9 @@ const fields = form.elements;
 /** What the text would be without unsaved changes. Its `id`, if any, is the snippet that the next save follows. */
 let base = JSON.parse($("#start").textContent);
 let framed = "";
+let previews = 0;
 
-const editor = makeEditor($("#editor"), base.code, {
-  "Shift-Enter|Ctrl-Enter|Command-Enter": preview,
-  "Ctrl-S|Command-S": save,
-});
+const editor = makeEditor($("#editor"), base.code);
 
 function read() {
   const { name, description, method } = Object.fromEntries(new FormData(form));
@@ -61,13 +59,17 @@ function showProblem(problem) {
 async function send(action, { code, method }, labels) {
   const program = { code, method, parent: fields.version.checked ? base.id : "" };
   const { id, problem } = await call(action, { program, ...labels });
-  showProblem(problem);
+  if (id || problem) showProblem(problem);
   if (id && id !== framed) attempt(null, () => frame($("#frame"), (framed = id)));
   return id;
 }
 
-function preview() {
-  return attempt($("#preview"), () => send("preview", read()));
+/** Unlike Save, this can be pressed while it is busy: the new run takes the old one's place. */
+async function preview() {
+  const turn = ++previews;
+  $("#preview").ariaBusy = "true";
+  await attempt(null, () => send("preview", read()));
+  if (turn === previews) $("#preview").ariaBusy = null;
 }
 
 function save() {
@@ -87,6 +89,15 @@ function save() {
   });
 }
 
+function shortcut(event) {
+  const command = event.ctrlKey || event.metaKey;
+  const action = { Enter: (command || event.shiftKey) && preview, s: command && save }[event.key];
+  if (!action) return;
+  event.preventDefault();
+  event.stopPropagation();
+  action();
+}
+
 const unsaved = storage((store, key) => JSON.parse(store.getItem(key)));
 if (unsaved) write(unsaved);
 $("#restored").hidden = !unsaved;
@@ -100,6 +111,7 @@ editor.on("change", () => {
   mark(editor, null);
   keep();
 });
+addEventListener("keydown", shortcut, { capture: true }); // Before Ace sees it.
 form.addEventListener("input", keep);
 form.addEventListener("submit", (event) => event.preventDefault());
 Object.assign($("#preview"), { onclick: preview, disabled: false });

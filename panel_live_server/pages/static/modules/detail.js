@@ -83,7 +83,8 @@ const actions = {
 
 dialog.addEventListener("click", ({ target }) => {
   if (!target.closest(".menu summary")) $(".menu", dialog)?.removeAttribute("open");
-  if (target.matches("[role=tab]")) choose(target);
+  if (target.closest("a[download]")) toast("The download starts when the file is ready.");
+  else if (target.matches("[role=tab]")) choose(target);
   else if (target.matches("button[data-do]")) attempt(target, () => actions[target.dataset.do](target));
 });
 // Only the backdrop is the dialog itself. Not on click: selecting text can end there.

@@ -1,6 +1,6 @@
 // Ace, as Panel bundles it, in the page's colours.
 
-export function makeEditor(element, code, commands) {
+export function makeEditor(element, code) {
   const editor = ace.edit(element, {
     value: code,
     mode: "ace/mode/python",
@@ -11,8 +11,6 @@ export function makeEditor(element, code, commands) {
     enableKeyboardAccessibility: true, // Escape leaves the editor, where Tab indents.
     textInputAriaLabel: "Code",
   });
-  editor.renderer.setScrollMargin(8, 8);
-  for (const [keys, command] of Object.entries(commands)) editor.commands.bindKey(keys, () => void command());
 
   const dark = matchMedia("(prefers-color-scheme: dark)");
   dark.onchange = () => editor.setTheme(`ace/theme/${dark.matches ? "github_dark" : "github_light_default"}`);
