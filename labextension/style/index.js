@@ -1,0 +1,4 @@
+import './sidebar.css';
+import './card.css';
+import './views.css';
+import './dialogs.css';
