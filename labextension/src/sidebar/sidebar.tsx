@@ -106,12 +106,12 @@ export class Sidebar extends VDomRenderer<Feed> {
       <div className="pls-Notice">
         <chartIcon.react tag="span" width="48px" />
         <h3>No visualizations yet</h3>
-        <p>
-          Ask an assistant for a chart, or start a notebook cell with <code>%%show</code> after{' '}
-          <code>%load_ext panel_live_server</code>. Each one is kept here.
-        </p>
+        <p>Ask an assistant for a chart, and it is kept here.</p>
         {this._button('Connect an assistant', CommandIDs.connect)}
         {this._button('Write one yourself', CommandIDs.add, 'jp-mod-reject')}
+        <p>
+          In a notebook, run <code>%load_ext panel_live_server</code> and start a cell with <code>%%show</code>.
+        </p>
       </div>
     );
   }

@@ -30,13 +30,16 @@ export class Output extends Panel implements IRenderMime.IRenderer {
     const given = (data[MIME_TYPE] ?? {}) as Record<string, unknown>;
     const id = typeof given.id === 'string' ? given.id : '';
     const name = typeof given.name === 'string' ? given.name : '';
-    const height = new Height(typeof given.height === 'number' && given.height > 0 ? given.height : DEFAULT_HEIGHT);
+    const chosenHeight = typeof given.height === 'number' && given.height > 0 ? given.height : null;
     const png = data['image/png'];
 
     const view = new SnippetView(this._library, id);
     const resize = (pixels: number) => this.node.style.setProperty('--pls-height', `${pixels}px`);
-    resize(height.value);
-    view.measured.connect((_, content) => resize(height.fit(content)));
+    resize(chosenHeight ?? DEFAULT_HEIGHT);
+    if (chosenHeight === null) {
+      const height = new Height(DEFAULT_HEIGHT);
+      view.measured.connect((_, content) => resize(height.fit(content)));
+    }
 
     [...this.widgets].forEach(widget => widget.dispose());
     this.toggleClass('pls-mod-pictured', typeof png === 'string');
