@@ -18,9 +18,10 @@ from jupyter_server.serverapp import ServerApp
 from . import private
 from .errors import Failure
 from .settings import Settings, under_hub
-from .web import links, page
+from .web import page
 from .web.deputies import Deputies
 from .web.keys import Keys
+from .web.links import Links
 from .web.routes import routes
 
 if TYPE_CHECKING:
@@ -47,9 +48,9 @@ class PanelLiveServer(Settings, ExtensionApp):
     def prefix(self) -> str:
         return self.serverapp.base_url + self.mount
 
-    @property
-    def configured_url(self) -> str | None:
-        return links.configured_url(self.external_url, self.prefix, self.serverapp.port)
+    @functools.cached_property
+    def links(self) -> Links:
+        return Links(self.external_url, self.prefix, self.serverapp.port)
 
     def initialize_settings(self) -> None:
         self.deputies = Deputies()

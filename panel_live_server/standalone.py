@@ -46,16 +46,18 @@ def serve(settings: Settings, verbose: bool, until_unused: bool, on_ready: Calla
         "base_url": "/",
         "default_url": "/",
         "allow_root": True,
+        # A proxy or tunnel brings its own Host. Every route needs the token or a key, whatever the Host.
+        "allow_remote_access": True,
         "open_browser": False,
         "terminals_enabled": False,
         "contents_manager_class": NoContents,
         "log_level": logging.DEBUG if verbose else logging.WARNING,
     }
-    if settings.external_url:
-        options["allow_remote_access"] = True
     # The user's Jupyter configuration is for their Jupyter. Ours has been read from it already.
     server.load_config_file = lambda *args, **kwargs: None  # type: ignore[method-assign]
-    server.update_config(Config({"ServerApp": options, "IdentityProvider": {"token": token}}))
+    # Behind jupyter-server-proxy, the usual name is that of the outer Jupyter's cookie.
+    identity = {"token": token, "cookie_name": f"pls-{options['port']}"}
+    server.update_config(Config({"ServerApp": options, "IdentityProvider": identity}))
     server.initialize(argv=[], find_extensions=False)
     extension = PanelLiveServer(parent=server, serverapp=server, log=server.log, **own)
     extension.mount = ""
@@ -64,7 +66,7 @@ def serve(settings: Settings, verbose: bool, until_unused: bool, on_ready: Calla
 
     async def started() -> None:
         await extension._start_jupyter_server_extension(server)
-        on_ready(f"{extension.configured_url or server.connection_url}?token={token}")
+        on_ready(f"{extension.links.configured or server.connection_url}?token={token}")
         if until_unused:
             await _last_client_gone(extension)
             server.stop()

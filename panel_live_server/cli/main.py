@@ -1,47 +1,28 @@
 """The commands. Each imports what it needs when it runs, so that `pls mcp` answers at once."""
 
-import contextlib
 import importlib.metadata
 import logging
 import sys
-from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from traitlets import TraitError
 
 from .. import client
-from ..errors import Failure
-from ..settings import Settings
+from . import setup
+from .options import Url, Verbose, settings_with
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 listing = typer.Typer(no_args_is_help=True, help="List what is installed.")
 app.add_typer(listing, name="list")
-
-Url = Annotated[str | None, typer.Option(help="Use the server at this URL, with PANEL_LIVE_SERVER_TOKEN.")]
-Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Log more.")]
+app.add_typer(setup.commands)
 
 
 class Transport(StrEnum):
     stdio = "stdio"
     http = "http"
     sse = "sse"
-
-
-@contextlib.contextmanager
-def settings_with(**given: object) -> Iterator[Settings]:
-    """The settings, with those given as options on top. A failure inside ends the command with its message."""
-    try:
-        settings = Settings.load()
-        for name, value in given.items():
-            if value is not None:
-                setattr(settings, name, value)
-        yield settings
-    except (Failure, TraitError, OSError) as error:
-        typer.echo(error, err=True)
-        raise typer.Exit(1) from None
 
 
 def _print_version(asked: bool) -> None:
@@ -153,12 +134,3 @@ def packages(filter: Annotated[str, typer.Argument(help="Part of a name.")] = ""
     names = sorted((name for name in installed if wanted in name.lower().replace("_", "-")), key=str.lower)
     width = max(map(len, names), default=0)
     typer.echo("\n".join(f"{name:{width}}  {installed[name]}" for name in names) or "No package matches.")
-
-
-@app.command()
-def install_browser() -> None:
-    """Get a Chromium for screenshots, unless there is one."""
-    from .browser import install
-
-    with settings_with() as settings:
-        typer.echo(f"Screenshots will use {install(settings)}")

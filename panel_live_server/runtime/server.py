@@ -73,6 +73,12 @@ class Control(web.RequestHandler):
         assert self.run.session is not None
         return {**await Activity(self.run.session).rest(), "components": components.facts()}
 
+    async def call_ping(self) -> dict[str, Any]:
+        """Answers once no callback holds the document."""
+        if self.run.session:
+            await self.run.session.with_document_locked(asyncio.sleep, 0)
+        return {"output": "", "errors": {}}
+
     async def call_snapshot(self) -> dict[str, Any]:
         assert self.run.session is not None
         return await guarded(snapshot.take(self.run.session))

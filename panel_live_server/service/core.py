@@ -12,6 +12,7 @@ from ..kernels.pool import Pool
 from ..kernels.runs import Runs
 from ..screenshots.camera import Camera, Site
 from ..settings import Settings
+from ..snippets.connectors import Connectors
 from ..snippets.model import Snippet
 from ..snippets.shares import Shares
 from ..snippets.store import Store
@@ -40,6 +41,7 @@ class Core:
         self.changes = Changes()
         self.store = Store(settings.database, self.changes.announce)
         self.shares = Shares(self.store)
+        self.connectors = Connectors(self.store)
         self.values = Values(settings.database)
         self.notebooks = Notebooks(sessions, root_dir)
         self.pool = Pool(settings, secrets, self.background, self.lull)

@@ -60,7 +60,7 @@ class Store:
         return [_from_row(row) for row in await self.use(lambda db: search.find(db, query, limit, offset, sort))]
 
     async def add(self, snippet: Snippet) -> None:
-        row = _to_row(asdict(snippet))
+        row = _to_row({**asdict(snippet), "used_at": snippet.updated_at})
         sql = f"INSERT INTO snippets ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
         await self.use(lambda db: db.execute(sql, tuple(row.values())))
         if not snippet.draft:
@@ -68,7 +68,8 @@ class Store:
 
     async def update(self, id: str, only_if: Mapping[str, Any] = {}, **changes: Any) -> Snippet | None:
         """Change a snippet, and note that it was used. None if it is gone, or no longer as `only_if` says."""
-        row, expected = _to_row({**changes, "updated_at": now()}), _to_row({**only_if, "id": id})
+        times = dict.fromkeys(["used_at", "updated_at"] if changes else ["used_at"], now())
+        row, expected = _to_row({**changes, **times}), _to_row({**only_if, "id": id})
         sql = (
             f"UPDATE snippets SET {', '.join(f'{column} = ?' for column in row)}"
             f" WHERE {' AND '.join(f'{column} = ?' for column in expected)} RETURNING *"
@@ -83,7 +84,9 @@ class Store:
         self._changed("deleted", id)
 
     async def sweep_drafts(self, hours: float) -> list[str]:
-        sql = "DELETE FROM snippets WHERE draft = 1 AND julianday(updated_at) < julianday('now') - ? RETURNING id"
+        met = "UPDATE snippets SET used_at = ? WHERE draft = 1 AND used_at IS NULL"
+        await self.use(lambda db: db.execute(met, (now(),)))
+        sql = "DELETE FROM snippets WHERE draft = 1 AND julianday(used_at) < julianday('now') - ? RETURNING id"
         return [row["id"] for row in await self.use(lambda db: db.execute(sql, (hours / 24,)).fetchall())]
 
     async def set_thumbnail(self, id: str, png: bytes) -> None:

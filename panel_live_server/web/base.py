@@ -33,7 +33,7 @@ class Handler(JupyterHandler):
 
     @property
     def public_url(self) -> str:
-        return links.public_url(self.request, self.extension.configured_url, self.extension.prefix)
+        return self.extension.links.public_url(self.request)
 
     def plain_link(self, snippet_id: str) -> str:
         return f"{self.public_url}view?id={quote(snippet_id, safe='')}"
@@ -49,7 +49,7 @@ class Handler(JupyterHandler):
         """Jupyter skips this check for a request with a token, and MCP requires it."""
         origin = self.request.headers.get("Origin", "").lower()
         own = (
-            links.origin_of(self.public_url),
+            links.origin_of(self.extension.links.configured or ""),
             *(f"{scheme}://{self.request.host}" for scheme in ("http", "https")),
         )
         # Jupyter's CORS headers say what the operator allows, unless they only echo a token's sender.
@@ -102,13 +102,16 @@ class ApiHandler(Handler):
     async def prepare(self) -> None:  # type: ignore[override]
         await super().prepare()
         self.refuse_foreign_origin()
+        if self.current_user:
+            self.extension.links.learn_from(self.request)
         self.set_header("Cache-Control", "no-store")
         if len(self.request.body) > MAX_BODY_BYTES and self.current_user:
             raise Failure("input", "The request is too large. Code may be up to 1 MB.", status=413)
 
     def check_xsrf_cookie(self) -> None:
         self.refuse_foreign_origin()
-        if getattr(self, "_jupyter_current_user", None):  # Anyone else is about to hear of the login.
+        # Whoever is not logged in is about to hear of that. JupyterHub asks before it has decided.
+        if getattr(self, "_jupyter_current_user", True):
             super().check_xsrf_cookie()
 
     @property

@@ -5,13 +5,16 @@ from typing import Any
 
 from jupyter_server.auth.identity import IdentityProvider, User
 from tornado.httputil import HTTPServerRequest
+from traitlets import Instance
 
 HEADER = "X-PLS-Deputy"
 REMEMBERED = 500
 
 
-class _Vouched(IdentityProvider):
-    user: User
+class Vouched(IdentityProvider):
+    """Stands in for Jupyter's login, for one request whose user is already known."""
+
+    user = Instance(User)
 
     def get_user(self, handler: Any) -> User:
         return self.user
@@ -24,13 +27,12 @@ class Deputies:
     """A deputy's key stays between the server and the kernel. The authorizer is still asked about each call."""
 
     def __init__(self) -> None:
-        self._providers: dict[str, _Vouched] = {}
+        self._providers: dict[str, Vouched] = {}
 
     def appoint(self, user: User) -> str:
         key = next((key for key, each in self._providers.items() if each.user == user), secrets.token_hex(24))
         self._providers.pop(key, None)  # To the back of the queue.
-        self._providers[key] = _Vouched()
-        self._providers[key].user = user
+        self._providers[key] = Vouched(user=user)
         if len(self._providers) > REMEMBERED:
             del self._providers[next(iter(self._providers))]
         return key

@@ -25,6 +25,7 @@ class PageHandler(HtmlHandler):
         }
         run, html = await pages.open_page(await extension.core(), name, arguments)
         extension.note_activity()
+        extension.links.learn_from(self.request)
         self.finish(page.live(html, "", pages.ID, run.id, extension.keys.make("frame", pages.ID), shares_kernel=True))
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from tornado.web import RequestHandler
 
-from . import assets, health, kernels, mcp, notebooks, pages, screenshots, shares, snippets, socket, view
+from . import assets, connectors, health, kernels, notebooks, pages, screenshots, shares, snippets, socket, view
 
 
 def routes() -> list[tuple[str, type[RequestHandler], dict[str, Any]]]:
@@ -18,6 +18,7 @@ def routes() -> list[tuple[str, type[RequestHandler], dict[str, Any]]]:
         ("api/snippets", snippets.SnippetsHandler, {}),
         ("api/snippet/frame", snippets.FrameHandler, {}),
         ("api/snippet/export", snippets.ExportHandler, {}),
+        ("api/connectors", connectors.ConnectorsHandler, {}),
         ("api/shares", shares.SharesHandler, {}),
         ("api/notebooks", notebooks.NotebooksHandler, {}),
         ("api/values", notebooks.ValuesHandler, {}),
@@ -28,7 +29,7 @@ def routes() -> list[tuple[str, type[RequestHandler], dict[str, Any]]]:
         ("api/validate", kernels.ValidateHandler, {}),
         ("api/packages", kernels.PackagesHandler, {}),
         ("api/screenshot", screenshots.ScreenshotHandler, {}),
-        ("mcp", mcp.McpHandler, {"calls": {}}),
+        ("mcp", connectors.ConnectorMcpHandler, {"calls": {}}),
         ("view", view.ViewHandler, {}),
         ("view/ws", socket.SocketHandler, {}),
         ("view/rerun", view.RerunPageHandler, {}),

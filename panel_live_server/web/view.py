@@ -46,9 +46,6 @@ class KeyedHandler(Handler):
             raise web.HTTPError(403, "This needs a view key for the snippet.")
         return snippet_id
 
-    def check_xsrf_cookie(self) -> None:
-        """A key cannot be sent by someone who does not have it."""
-
 
 class HtmlHandler(Handler):
     """For people: its errors are pages too."""
@@ -74,10 +71,18 @@ class HtmlHandler(Handler):
 
 
 class ViewHandler(KeyedHandler, HtmlHandler):
+    _is_relay = False
+
+    @property
+    def _relay(self) -> str:
+        """Set by a page that finds itself behind a proxy's login. See `static/relay.js`."""
+        return self.request.query_arguments.get(page.RELAY, [b""])[-1].decode(errors="replace")
+
     @property
     def content_security_policy(self) -> str:
         # Only a key allows any origin to frame the page. The login's cookie would be sent unasked.
-        return page.SANDBOX if self.keyed else f"{super().content_security_policy}; {page.SANDBOX}"
+        framing = "" if self.keyed else super().content_security_policy
+        return "; ".join(filter(None, [framing, "" if self._is_relay else page.SANDBOX]))
 
     @allow_unauthenticated
     async def get(self) -> None:
@@ -110,11 +115,17 @@ class ViewHandler(KeyedHandler, HtmlHandler):
         # A short key or a share's is passed on as it is, so that it cannot be used to get a better one.
         renew = self.key_kind == "link" or not self.keyed
         key = self.extension.keys.make("frame", snippet.id) if renew else self.get_query_argument("key")
+        if self._relay not in ("", "page"):
+            self._is_relay = True
+            self.set_default_headers()
+            inner = urlencode({"key": key, page.RELAY: "page"})
+            self.finish(page.relay(snippet.name, f"view?{self.query_without('key', page.RELAY)}&{inner}"))
+            return
         visit = Visit(snippet, self.query_without(*page.OWN_ARGUMENTS), self.share)
         if snippet.status == "error" and not visit.separate:
             self.finish(_error_page(visit, snippet.error_message, key))
             return
-        in_browser = "text/html" in self.request.headers.get("Accept", "")
+        in_browser = "text/html" in self.request.headers.get("Accept", "") and not self._relay
         try:
             async with asyncio.timeout(LOADING_AFTER if in_browser else None):
                 run = await viewing.run_for(await self.extension.core(), visit)
@@ -125,7 +136,8 @@ class ViewHandler(KeyedHandler, HtmlHandler):
             self.set_status(failure.status if failure.layer == "server" else 200)
             self.finish(_error_page(visit, str(failure), key))
         else:
-            self.finish(page.live(run.html, snippet.name, snippet.id, run.id, key))
+            html = page.live(run.html, snippet.name, snippet.id, run.id, key)
+            self.finish(await asyncio.to_thread(page.relayed, html, run.kernel.assets) if self._relay else html)
 
 
 class ReadyHandler(KeyedHandler):
@@ -150,6 +162,9 @@ class ReadyHandler(KeyedHandler):
 
 
 class RerunPageHandler(KeyedHandler):
+    def check_xsrf_cookie(self) -> None:
+        """Only a key counts here, and nobody can be made to send a key that they do not have."""
+
     @allow_unauthenticated
     async def post(self) -> None:
         snippet_id = await self.require_key()

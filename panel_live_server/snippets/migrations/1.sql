@@ -24,6 +24,8 @@ ALTER TABLE snippets ADD COLUMN cwd TEXT NOT NULL DEFAULT '';
 ALTER TABLE snippets ADD COLUMN kernel TEXT NOT NULL DEFAULT '';
 ALTER TABLE snippets ADD COLUMN seed INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE snippets ADD COLUMN values_id TEXT NOT NULL DEFAULT '';
+-- A draft's age counts from here. Another tool's drafts have none until we first meet them.
+ALTER TABLE snippets ADD COLUMN used_at TEXT;
 
 CREATE INDEX snippets_with_values ON snippets (values_id) WHERE values_id != '';
 CREATE INDEX snippets_by_age ON snippets (draft, created_at);
@@ -37,6 +39,14 @@ CREATE TABLE shares (
     created_at TEXT NOT NULL,
     id TEXT PRIMARY KEY,
     key TEXT NOT NULL
+);
+
+CREATE TABLE connectors (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    username TEXT NOT NULL,
+    created_at TEXT NOT NULL,
+    hash TEXT NOT NULL UNIQUE
 );
 
 -- Trigrams find any run of three characters or more: part of a word, `df.hvplot`, `C++`.

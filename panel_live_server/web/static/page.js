@@ -117,6 +117,16 @@ function listenForErrors() {
   this.removeEventListener("message", listenForErrors);
 }
 
+const serverAnswers = () => fetch("api/health", { cache: "no-store" }).then(({ ok }) => ok, () => false);
+
+// If not even BokehJS came, a proxy with a login of its own has refused it. See relay.js.
+document.addEventListener("DOMContentLoaded", () => {
+  const url = new URL(location.href);
+  if (window.Bokeh || origin !== "null" || !url.pathname.endsWith("/view") || url.searchParams.has("pls-relay")) return;
+  url.searchParams.append("pls-relay", "on");
+  location.replace(url);
+});
+
 let leaving = false;
 addEventListener("beforeunload", () => (leaving = true) && setTimeout(() => (leaving = false), 1000));
 
@@ -134,7 +144,6 @@ async function reconnect({ code }) {
   banner("Connection lost. Reconnecting…");
   for (let delay = 100; ; delay = Math.min(delay * 1.5, MAX_RETRY_MS)) {
     await new Promise((resolve) => setTimeout(resolve, delay));
-    const answer = await fetch("api/health", { credentials: "omit", cache: "no-store" }).catch(() => null);
-    if (answer?.ok) return tell("reloading"), location.reload();
+    if (await (window.plsServerAnswers ?? serverAnswers)()) return tell("reloading"), location.reload();
   }
 }
