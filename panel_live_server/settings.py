@@ -35,6 +35,7 @@ class Settings(Configurable):
     run_timeout = Float(60, min=0.1, help="Seconds that a snippet may take to run.").tag(config=True)
     idle_timeout = Float(900, min=0.1, help="Seconds until an unwatched kernel stops.").tag(config=True)
     max_kernels = Int(32, min=1, help="The most snippets that are live at once.").tag(config=True)
+    kernel_memory_mb = Int(0, min=0, help="The most memory for one kernel. With 0, what is free.").tag(config=True)
     spare_kernels = Int(2, min=0, help="Kernels kept ready for the next call.").tag(config=True)
     fork_kernels = Bool(sys.platform == "linux", help="Fork kernels from a template, on Linux.").tag(config=True)
     draft_retention_hours = Float(24, min=0, help="Hours that an unused draft is kept.").tag(config=True)

@@ -44,6 +44,8 @@ class Kernel:
     """Names the kernel's environment in the URLs of its assets."""
     site: list[str]
     assets: dict[str, str]
+    cause: str = ""
+    """Why it was stopped, for a call that it leaves unanswered."""
 
     @property
     def pid(self) -> int | None:
@@ -78,7 +80,7 @@ class Kernel:
         try:
             response = await self.fetch(f"control/{name}", json.dumps(arguments))
         except (OSError, HTTPClientError) as error:
-            raise RunFailure("runtime", await self._cause_of_death(error)) from None
+            raise RunFailure("runtime", self.cause or await self._cause_of_death(error)) from None
         answer: dict[str, Any] = json.loads(response.body)
         return answer
 

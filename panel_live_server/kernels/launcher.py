@@ -45,7 +45,10 @@ class Manager(AsyncKernelManager):
 async def launch(
     spec: KernelSpec, env: dict[str, str], template: Template | None, root: Path, context: zmq.asyncio.Context
 ) -> Kernel:
-    folder = Path(tempfile.mkdtemp(prefix="", dir=root))
+    try:
+        folder = Path(tempfile.mkdtemp(prefix="", dir=root))
+    except OSError as error:
+        raise Failure.unavailable(f"A kernel could not be started: {error}") from None
     manager = Manager(context=context, connection_file=str(folder / "kernel.json"))
     manager.spec = spec
     if UNIX_SOCKETS:

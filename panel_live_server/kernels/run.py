@@ -50,7 +50,15 @@ class Run:
     last_used: float = field(default_factory=time.monotonic)
     stopped: bool = False
     dismissed: bool = False
-    """A person stopped it, so its pages should not start it again by themselves."""
+    """A person or the memory guard stopped it, so its pages should not start it again by themselves."""
+
+    asked_at: float | None = None
+    """When the ping that it has not yet answered was sent."""
+    answered_at: float = field(default_factory=time.monotonic)
+
+    def is_stuck(self, seconds: float) -> bool:
+        """Whether one callback has held the app for this long."""
+        return self.asked_at is not None and time.monotonic() - self.asked_at > seconds
 
     async def build(self, job: Job, timeout: float) -> dict[str, Any]:
         started = time.monotonic()

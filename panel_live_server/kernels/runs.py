@@ -1,4 +1,4 @@
-"""All live runs: who shares which, how many there may be, and when each is stopped."""
+"""All live runs: who shares which, and how many there may be."""
 
 import asyncio
 import contextlib
@@ -9,11 +9,8 @@ from typing import Any
 from ..errors import Failure
 from ..settings import Settings
 from ..tasks import Background
-from . import memory
 from .pool import Pool
 from .run import Run
-
-TIDY_INTERVAL = 1.0
 
 
 class Runs:
@@ -106,6 +103,9 @@ class Runs:
         if run.stopped:
             return
         run.stopped = True
+        run.kernel.cause = (
+            run.kernel.cause or "The snippet's kernel was stopped: it was deleted, run again, or stopped by hand."
+        )
         del self.by_id[run.id]
         self._shared = {id: entry for id, entry in self._shared.items() if entry[1] is not run}
         self._aside = {key: other for key, other in self._aside.items() if other is not run}
@@ -115,7 +115,7 @@ class Runs:
         for run in [run for run in self.by_id.values() if run.snippet_id == snippet_id]:
             self.stop(run)
 
-    def _stop_least_used(self) -> bool:
+    def stop_least_used(self) -> bool:
         idle = [run for run in self.by_id.values() if not run.holds]
         if idle:
             self.stop(min(idle, key=lambda run: run.last_used))
@@ -124,20 +124,10 @@ class Runs:
     async def _make_room(self) -> None:
         limit = self._settings.max_kernels
         deadline = time.monotonic() + self._settings.run_timeout
-        while len(self.by_id) + self._starting >= limit and not self._stop_least_used():
+        while len(self.by_id) + self._starting >= limit and not self.stop_least_used():
             all_watched = not self._starting and all(run.viewers for run in self.by_id.values())
             if all_watched or time.monotonic() > deadline:
                 raise Failure.unavailable(
                     f"All {limit} kernels are in use. Close a visualization's page, or raise MAX_KERNELS."
                 )
             await asyncio.sleep(0.02)
-
-    async def tidy(self) -> None:
-        while True:
-            await asyncio.sleep(TIDY_INTERVAL)
-            for run in list(self.by_id.values()):
-                idle = not run.holds and time.monotonic() - run.last_used > run.keep_for
-                if idle or not (run.holds or await run.kernel.is_alive()):
-                    self.stop(run)
-            if self.by_id and memory.is_short():
-                self._stop_least_used()

@@ -10,6 +10,7 @@ from ..errors import Failure
 from ..kernels.notebooks import Notebooks
 from ..kernels.pool import Pool
 from ..kernels.runs import Runs
+from ..kernels.warden import Warden
 from ..screenshots.camera import Camera, Site
 from ..settings import Settings
 from ..snippets.connectors import Connectors
@@ -51,7 +52,7 @@ class Core:
 
     def start(self) -> None:
         self.pool.warm_up()
-        self.background.start(self.runs.tidy())
+        self.background.start(Warden(self.settings, self.runs, self.background).watch())
         self.background.start(self._sweep_drafts())
 
     async def stop(self) -> None:

@@ -45,6 +45,9 @@ async def prepare(core: "Core", visit: Visit) -> None:
 async def run_for(core: "Core", visit: Visit) -> Run:
     with core.lull.call():
         if not visit.separate:
+            current = await core.runs.shared(visit.snippet.id, visit.snippet.version)
+            if current and current.is_stuck(core.settings.run_timeout):  # A reload is the way out of a hung app.
+                core.runs.stop(current)
             return await running.shared(core, visit.snippet)
         while (run := await core.runs.claim(visit.key)) is None:
             await prepare(core, visit)

@@ -9,7 +9,7 @@ from playwright.async_api import async_playwright
 
 from panel_live_server.screenshots import chromium
 
-from . import alone, race
+from . import alone, race, soak
 
 
 async def main():
@@ -25,7 +25,8 @@ async def main():
     with tempfile.TemporaryDirectory() as home:
         async with async_playwright() as playwright:
             browser = await chromium.launch(playwright, "")
-            await alone.run(Path(home, "alone"), browser, options.rounds, wanted)
+            for part in (alone, soak):
+                await part.run(Path(home, part.__name__), browser, options.rounds, wanted)
             if options.rival:
                 executable = chromium.find(playwright, "")
                 await race.run(Path(home), options.rival.absolute(), executable, browser, options.rounds, wanted)
