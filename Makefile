@@ -2,25 +2,29 @@
 PYTHON ?= python3
 VENV ?= .venv
 TESTS ?= tests
+SOURCE ?= --editable '.[pydata,dev]'
 BIN := $(abspath $(VENV))/bin
 UV := UV_NATIVE_TLS=1 $(BIN)/uv --quiet
+export PATH := $(BIN):$(PATH)
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+APT = $(SUDO) apt-get update -qq && $(SUDO) apt-get install -y -qq $(1)
 
-.PHONY: run test lint bench browser
+.PHONY: run test lint bench browser nginx
 
 run: $(VENV)/installed
 	-@$(BIN)/pls install-browser
 	$(BIN)/jupyter lab $(if $(SUDO),,--allow-root) $(ARGS)
 
-test: browser
+test: browser node_modules/installed nginx
 	$(BIN)/pytest -q -n 2 --dist loadfile $(TESTS)
 
-lint: $(VENV)/installed
+lint: $(VENV)/installed node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	PATH="$(BIN):$$PATH" npm run lint
+	$(BIN)/mkdocs build --quiet --site-dir $(VENV)/site
+	npm run lint
 
 # The other project needs Python 3.12, and an environment of its own.
 bench: browser
@@ -30,10 +34,18 @@ bench: browser
 	$(BIN)/python -m tests.benchmarks --rival $(VENV)-rival $(ARGS)
 
 browser: $(VENV)/installed
-	@$(BIN)/pls install-browser || { $(SUDO) apt-get update -qq && $(SUDO) apt-get install -y -qq chromium; }
+	@$(BIN)/pls install-browser || { $(call APT,chromium); }
 
-$(VENV)/installed: pyproject.toml $(wildcard package.json labextension/*/*)
+# Only the tests behind a proxy need it, and they are skipped without it.
+nginx:
+	-@command -v nginx >/dev/null || test -x /usr/sbin/nginx || { $(call APT,nginx-light); }
+
+node_modules/installed: $(VENV)/installed package-lock.json
+	$(BIN)/npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+	touch $@
+
+$(VENV)/installed: pyproject.toml $(wildcard package.json labextension/*/* mcpapp/*/*)
 	test -x $(BIN)/uv || { $(PYTHON) -m venv $(VENV) && $(BIN)/pip install --quiet uv; }
 	$(UV) pip install --compile-bytecode --python $(BIN)/python --reinstall-package jupyter-panel-live-server \
-		--editable '.[pydata,dev]'
+		$(SOURCE)
 	touch $@

@@ -11,7 +11,8 @@ from ..kernels.notebooks import Notebooks
 from ..kernels.pool import Pool
 from ..kernels.runs import Runs
 from ..kernels.warden import Warden
-from ..screenshots.camera import Camera, Site
+from ..screenshots.camera import Site
+from ..screenshots.studio import Studio
 from ..settings import Settings
 from ..snippets.connectors import Connectors
 from ..snippets.model import Snippet
@@ -47,7 +48,7 @@ class Core:
         self.notebooks = Notebooks(sessions, root_dir)
         self.pool = Pool(settings, secrets, self.background, self.lull)
         self.runs = Runs(settings, self.pool, self.background)
-        self.camera = Camera(settings, site, self.background)
+        self.camera = Studio(settings, site, log)
         self._locks: weakref.WeakValueDictionary[str, asyncio.Lock] = weakref.WeakValueDictionary()
 
     def start(self) -> None:
