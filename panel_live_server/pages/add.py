@@ -105,7 +105,7 @@ async def page(url: str, deputy: str, query: dict[str, str]) -> Page:
     start, problem = {"code": render("example.txt") + "\n", "name": "", "description": "", "method": "", "id": ""}, ""
     if id := query.get("id"):
         try:
-            original = await api("GET", "snippet", id=id, raw=1)
+            original = await api.stored(id)
             start = {field: original[field] for field in start}
         except Failure as failure:
             problem = failure.message

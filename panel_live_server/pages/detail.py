@@ -6,7 +6,7 @@ from http import HTTPStatus
 
 from ..errors import Failure
 from . import source
-from .api import Api, Record
+from .api import Api
 from .shell import Action
 from .templating import render
 
@@ -23,7 +23,7 @@ class Detail:
         return [*own, self.api.frame, self.describe, self.rerun, self.delete, self.share, self.revoke]
 
     async def detail(self, id: str) -> str:
-        return render("detail.html", snippet=await self._stored(id))
+        return render("detail.html", snippet=await self.api.stored(id))
 
     async def code(self, id: str) -> str:
         formatted = (await self.api("GET", "snippet", id=id))["code"]
@@ -31,10 +31,10 @@ class Detail:
 
     async def versions(self, id: str) -> str:
         """The snippet and what it was made from, newest first, as far back as they still exist."""
-        chain = [await self._stored(id)]
+        chain = [await self.api.stored(id)]
         while chain[-1]["parent"] and len(chain) < MAX_VERSIONS:
             try:
-                chain.append(await self._stored(chain[-1]["parent"]))
+                chain.append(await self.api.stored(chain[-1]["parent"]))
             except Failure as failure:
                 if failure.status != HTTPStatus.NOT_FOUND:
                     raise
@@ -43,7 +43,7 @@ class Detail:
 
     async def difference(self, old: str, new: str) -> str:
         """Of the code as stored: formatting could spread a small edit over many lines, or hide it."""
-        before, after = await asyncio.gather(self._stored(old), self._stored(new))
+        before, after = await asyncio.gather(self.api.stored(old), self.api.stored(new))
         lines = await asyncio.to_thread(source.difference, before["code"], after["code"])
         return render("tabs/difference.html", lines=lines)
 
@@ -69,6 +69,3 @@ class Detail:
 
     async def revoke(self, share_id: str) -> None:
         await self.api("DELETE", "shares", share_id=share_id)
-
-    async def _stored(self, id: str) -> Record:
-        return await self.api("GET", "snippet", id=id, raw=1)

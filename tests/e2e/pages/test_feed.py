@@ -100,3 +100,14 @@ async def test_export_and_a_share_link_that_works_until_it_is_revoked(lab, stock
     await page.get_by_role("button", name="Revoke").click()
     await expect(page.get_by_label("Share link")).to_have_count(0)
     assert (await lab.anonymous("GET", link)).status_code != 200
+
+
+async def test_the_standalone_feed_starts_empty_and_says_when_sharing_is_off(serve, page):
+    server = await serve(sharing=False)
+    await page.goto(f"{server.url}feed?id=gone&token={server.token}")
+    await expect(page.get_by_text("No visualizations yet")).to_be_visible()
+    await expect(page.locator("#toast")).to_contain_text("There is no such snippet")
+    await server.show("'first'")
+    await page.get_by_role("link", name="Code", exact=True).click()
+    await page.get_by_role("tab", name="Share").click()
+    await expect(page.get_by_text("has turned sharing off")).to_be_visible()
