@@ -48,6 +48,7 @@ def serve(settings: Settings, verbose: bool, until_unused: bool, on_ready: Calla
         "allow_root": True,
         # A proxy or tunnel brings its own Host. Every route needs the token or a key, whatever the Host.
         "allow_remote_access": True,
+        "answer_yes": True,
         "open_browser": False,
         "terminals_enabled": False,
         "contents_manager_class": NoContents,

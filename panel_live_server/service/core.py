@@ -64,7 +64,9 @@ class Core:
         """An assistant has connected, and will soon want a screenshot."""
 
         async def warm_up() -> None:
-            await self.camera.warm_up(await self.pool.identity())
+            environment = await self.pool.identity()
+            await self.lull.wait(0.7, at_most=10)  # A first `show`, and its page, need the processor more.
+            await self.camera.warm_up(environment)
 
         self.background.start(warm_up())
 

@@ -134,14 +134,18 @@ async def shared(core: "Core", snippet: Snippet) -> Run:
     """The run that all of the owner's views attach to. If it was stopped, the code runs again."""
 
     async def revive() -> Run:
+        unchanged = {"code": snippet.code, "seed": snippet.seed}
         try:
             async with start(core, await stored(snippet)) as run:
+                current = await core.store.get(snippet.id)
+                if current is None or current.version != snippet.version:  # It must not displace a newer run.
+                    raise Failure.unavailable("The snippet was changed or deleted while it ran. Try again.")
                 core.runs.share(run, snippet.version)
         except RunFailure as failure:
-            await core.store.update(snippet.id, {"code": snippet.code}, **outcome(failure))
+            await core.store.update(snippet.id, unchanged, **outcome(failure))
             raise
         if snippet.status != "success":
-            await core.store.update(snippet.id, {"code": snippet.code}, **outcome(run))
+            await core.store.update(snippet.id, unchanged, **outcome(run))
         return run
 
     return await core.runs.shared(snippet.id, snippet.version) or await core.runs.once(snippet.version, revive)

@@ -65,7 +65,7 @@ async def _of_stored(core: "Core", snippet: Snippet, plan: Plan) -> Capture:
 
 async def _prepare_clean_run(core: "Core", draft: Snippet) -> None:
     await core.lull.wait(0.1, at_most=5)
-    if (current := await core.store.get(draft.id)) and current.version == draft.version:
+    if current := await core.store.get(draft.id):
         await running.shared(core, current)
 
 

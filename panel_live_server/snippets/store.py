@@ -94,9 +94,10 @@ class Store:
         await self.use(lambda db: db.execute(sql, (png, id)))
         self._changed("changed", id)
 
-    async def with_thumbnails(self, ids: list[str]) -> set[str]:
-        sql = f"SELECT id FROM thumbnails WHERE id IN ({', '.join('?' * len(ids))})"
-        return await self.use(lambda db: {row["id"] for row in db.execute(sql, ids)})
+    async def with_thumbnails(self, ids: list[str]) -> dict[str, int]:
+        """The size of each one's thumbnail, which is enough to tell it from the one before."""
+        sql = f"SELECT id, length(png) FROM thumbnails WHERE id IN ({', '.join('?' * len(ids))})"
+        return await self.use(lambda db: dict(db.execute(sql, ids)))
 
     async def thumbnail(self, id: str) -> bytes | None:
         row = await self.use(lambda db: db.execute("SELECT png FROM thumbnails WHERE id = ?", (id,)).fetchone())

@@ -121,7 +121,8 @@ class ViewHandler(KeyedHandler, HtmlHandler):
             inner = urlencode({"key": key, page.RELAY: "page"})
             self.finish(page.relay(snippet.name, f"view?{self.query_without('key', page.RELAY)}&{inner}"))
             return
-        visit = Visit(snippet, self.query_without(*page.OWN_ARGUMENTS), self.share)
+        tracking = [name for name in self.request.query_arguments if name.startswith("utm_")]  # Chats add these.
+        visit = Visit(snippet, self.query_without(*page.OWN_ARGUMENTS, *tracking), self.share)
         if snippet.status == "error" and not visit.separate:
             self.finish(_error_page(visit, snippet.error_message, key))
             return

@@ -72,5 +72,5 @@ async def test_a_reused_tab_keeps_nothing_of_earlier_pages(mcp):
     marking = "import panel as pn\npn.pane.HTML('<script>window.mark = 1; console.log(typeof earlier); earlier = 1</script>x')"
     for _ in range(2):
         assert "log: undefined" in (await call(mcp, "screenshot", code=marking)).text
-    for _ in range(2):
+    for _ in range(3):
         assert pictures.difference(first.images[0], (await call(mcp, "screenshot", code=CHART)).images[0]) == 0

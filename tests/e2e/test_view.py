@@ -26,7 +26,9 @@ async def test_one_run_serves_screenshot_show_both_viewers_and_a_reload(mcp, con
     draft = await call(mcp, "screenshot", code=code)
     pid = re.search(r"Output:\n(\d+)", draft.text)[1]
     shown = (await call(mcp, "show", draft_id=draft.draft_id)).json
-    first, second = [await opened(context, shown["url"], f"square=4 pid={pid}") for _ in range(2)]
+    first, second = [
+        await opened(context, shown["url"] + tag, f"square=4 pid={pid}") for tag in ("", "&utm_source=chat")
+    ]
     await first.get_by_role("slider").press("ArrowRight")
     await expect(second.get_by_text("square=9")).to_be_visible()
     await first.reload()

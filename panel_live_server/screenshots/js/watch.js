@@ -77,7 +77,13 @@ window.WebSocket = class extends WebSocket {
       if (typeof data !== "string" || data.length > 300) return;
       link.echoes.get(/echo-\d+/.exec(data)?.[0])?.();
     });
-    this.addEventListener("close", () => link.socket === this && link.echoes.forEach((resolve) => resolve()));
+    for (const type of ["close", "error"]) {
+      this.addEventListener(type, (event) => {
+        // The end of an earlier page's socket is no news for the page that has the tab now.
+        if (link.socket === this) link.echoes.forEach((resolve) => resolve());
+        else event.stopImmediatePropagation();
+      });
+    }
   }
   send(data) {
     if (isPatch(data)) link.traffic++;
