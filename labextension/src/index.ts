@@ -65,7 +65,8 @@ const sidebarPlugin: JupyterFrontEndPlugin<void> = {
     restorer?.add(sidebar, sidebar.id);
     void restorer?.restore(tabs.tracker, {
       command: CommandIDs.open,
-      args: tab => tab.target,
+      // The layout says which tab is in front. The others must not load, which would run their code.
+      args: tab => ({ ...tab.target, activate: false }),
       name: tab => tab.target.id
     });
   }

@@ -11,7 +11,11 @@ import { CATEGORY, type IContext } from './context';
 import { CommandIDs } from './ids';
 
 /** Add the commands that need no snippet. */
-export function addGeneralCommands(context: IContext, palette: ICommandPalette | null, launcher: ILauncher | null): void {
+export function addGeneralCommands(
+  context: IContext,
+  palette: ICommandPalette | null,
+  launcher: ILauncher | null
+): void {
   const { app, library, sidebar, trash } = context;
   const openPage = (page: string) => void window.open(library.api.url(page), '_blank', 'noopener');
 
@@ -62,7 +66,11 @@ export function addGeneralCommands(context: IContext, palette: ICommandPalette |
 }
 
 /** Open new snippets as they arrive, if the setting says so, and add the command that toggles it. */
-export function addAutoOpen(context: IContext, palette: ICommandPalette | null, settings: ISettingRegistry.ISettings): void {
+export function addAutoOpen(
+  context: IContext,
+  palette: ICommandPalette | null,
+  settings: ISettingRegistry.ISettings
+): void {
   const { app, library, tabs } = context;
   const isOn = () => settings.composite.autoOpen === true;
   app.commands.addCommand(CommandIDs.autoOpen, {

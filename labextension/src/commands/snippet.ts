@@ -67,7 +67,7 @@ function snippetCommands(context: IContext): Record<string, ISnippetCommand> {
       label: 'Open',
       paletteLabel: 'Open Visualization',
       icon: chartIcon,
-      run: target => tabs.open(target)
+      run: (target, { activate }) => tabs.open(target, activate !== false)
     },
     [CommandIDs.openInBrowser]: {
       label: 'Open in Browser Tab',

@@ -1,14 +1,17 @@
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
+const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
+const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 /** Databases from other tools hold times without a zone, which are in UTC. */
-export function parseTime(text: string): Date {
-  return new Date(/(Z|[+-]\d\d:\d\d)$/.test(text) ? text : `${text.replace(' ', 'T')}Z`);
+function parse(text: string): number {
+  return Date.parse(/(Z|[+-]\d\d:\d\d)$/.test(text) ? text : `${text.replace(' ', 'T')}Z`);
 }
 
-export function age(time: Date, now: number): string {
-  const elapsed = now - time.getTime();
+export function ageOf(text: string, now: number): string {
+  const time = parse(text);
+  const elapsed = now - time;
   if (Number.isNaN(elapsed)) {
     return '';
   } else if (elapsed < MINUTE) {
@@ -23,4 +26,7 @@ export function age(time: Date, now: number): string {
   return DATE.format(time);
 }
 
-const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
+export function exactly(text: string): string {
+  const time = parse(text);
+  return Number.isNaN(time) ? '' : MOMENT.format(time);
+}

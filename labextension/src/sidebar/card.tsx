@@ -2,11 +2,11 @@ import { ellipsesIcon } from '@jupyterlab/ui-components';
 import * as React from 'react';
 
 import { type Api, nameOf } from '../server/api';
-import { parseTime } from './age';
+import { ageOf, exactly } from './age';
 import type { Entry } from './feed';
 import { Thumbnail } from './thumbnail';
 
-const STATUS = { success: 'Ready', pending: 'Running', error: 'Failed' };
+const STATUS = { success: 'Ready', pending: 'Pending', error: 'Failed' };
 
 export interface ICardActions {
   select(id: string): void;
@@ -18,14 +18,15 @@ interface IProps {
   api: Api;
   actions: ICardActions;
   entry: Entry;
-  age: string;
+  now: number;
   selected: boolean;
   /** The list is a single stop for the Tab key. */
   tabStop: boolean;
 }
 
-export const Card = React.memo(function Card({ api, actions, entry, age, selected, tabStop }: IProps) {
+export const Card = React.memo(function Card({ api, actions, entry, now, selected, tabStop }: IProps) {
   const name = nameOf(entry);
+  const age = ageOf(entry.created_at, now);
   const status = STATUS[entry.status] ?? entry.status;
 
   const showMenu = (event: React.MouseEvent) => {
@@ -53,7 +54,7 @@ export const Card = React.memo(function Card({ api, actions, entry, age, selecte
       <div className="pls-Card-name">{name}</div>
       <div className="pls-Card-facts">
         <span className="pls-Card-status">{status}</span>
-        <time title={parseTime(entry.created_at).toLocaleString()}>{age}</time>
+        <time title={exactly(entry.created_at)}>{age}</time>
       </div>
       <button className="pls-Card-menu" title="Actions" tabIndex={-1} onClick={showMenu}>
         <ellipsesIcon.react tag="span" />

@@ -1,7 +1,6 @@
 import * as React from 'react';
 
 import type { Api } from '../server/api';
-import { age, parseTime } from './age';
 import { Card, type ICardActions } from './card';
 import type { Feed } from './feed';
 import { useNear, useNow } from './hooks';
@@ -43,7 +42,7 @@ export function List({ api, feed, actions, onLeave }: IProps): JSX.Element {
             api={api}
             actions={actions}
             entry={entry}
-            age={age(parseTime(entry.created_at), now)}
+            now={now}
             selected={entry === selected}
             tabStop={entry === (selected ?? entries[0])}
           />

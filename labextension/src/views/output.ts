@@ -61,7 +61,7 @@ export class Output extends Panel implements IRenderMime.IRenderer {
     const name = () => view.snippet?.name ?? savedName;
     const update = () => {
       const failed = view.snippet?.status === 'error' && view.state !== 'drawn';
-      const words = { waiting: 'Starting…', arrived: 'Starting…', drawn: 'Live', failed: 'Not live' };
+      const words = { waiting: 'Starting…', arrived: 'Starting…', drawn: 'Live', failed: '' };
       open.textContent = nameOf({ name: name() });
       status.textContent = failed ? 'Failed to run. Open it to see why.' : words[view.state];
     };

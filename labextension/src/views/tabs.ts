@@ -50,9 +50,11 @@ export class Tabs {
     private readonly _library: Library
   ) {}
 
-  open(target: Target): void {
+  open(target: Target, activate = true): void {
     const tab = this._find(target.id) ?? this._add(target);
-    this._app.shell.activateById(tab.id);
+    if (activate) {
+      this._app.shell.activateById(tab.id);
+    }
   }
 
   /** Show a snippet beside what the user is doing, and leave the keyboard where it is. */
