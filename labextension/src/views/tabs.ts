@@ -59,7 +59,8 @@ export class Tabs {
 
   /** Show a snippet beside what the user is doing, and leave the keyboard where it is. */
   reveal(target: Target): void {
-    const ref = this.tracker.currentWidget?.id;
+    // It may cover another visualization, but never the notebook that is being typed in.
+    const ref = this.tracker.find(each => each.isVisible)?.id;
     const tab = this._find(target.id) ?? this._add(target, { mode: ref ? 'tab-after' : 'split-right', ref });
     if (tab.parent instanceof DockPanel && tab.parent.mode === 'multiple-document') {
       tab.parent.selectWidget(tab);

@@ -1,3 +1,4 @@
+import json
 import re
 import uuid
 
@@ -25,32 +26,38 @@ async def test_a_snippet_arrives_opens_and_is_restored(lab, page):
     await expect(bench.tab(name)).to_have_count(0)
 
     await bench.card(name).click()
+    live = bench.live(id)
     await expect(bench.tab(name)).to_be_visible()
-    await bench.live.get_by_role("slider").press("ArrowRight")
-    await expect(bench.live.get_by_text("square=9")).to_be_visible()
-    await expect(bench.card(name).locator("img")).not_to_have_js_property("naturalWidth", 0, timeout=90_000)
+    await live.get_by_role("slider").press("ArrowRight")
+    await expect(live.get_by_text("square=9")).to_be_visible()
 
-    await eventually(lambda: is_saved(bench, id))
+    other = await check_auto_open_and_failure(bench)
+    await bench.card(name).click()
+    await eventually(lambda: is_saved(bench, id, other))
     assert "key=" not in await bench.saved_layout()
     await bench.reload()
-    await expect(bench.live.get_by_text("square=9")).to_be_visible()
+    await expect(live.get_by_text("square=9")).to_be_visible()
+    # The tab behind it is back too, and has not loaded its page.
+    await expect(page.locator(".pls-Tab")).to_have_count(2)
+    await expect(page.locator(".pls-Tab iframe")).to_have_count(1)
 
-    luck = await bench.live.get_by_text("luck=").inner_text()
+    luck = await live.get_by_text("luck=").inner_text()
     await bench.run("Re-run Visualization")
-    await expect(bench.live.get_by_text("square=4")).to_be_visible()
-    await expect(bench.live.get_by_text("luck=")).not_to_have_text(luck)
+    await expect(live.get_by_text("square=4")).to_be_visible()
+    await expect(live.get_by_text("luck=")).not_to_have_text(luck)
 
     await check_links_and_code(bench, id, name)
     await check_export(bench, name)
     await check_sharing(bench, name)
-    await check_auto_open_and_failure(bench)
+    await expect(bench.card(name).locator("img")).not_to_have_js_property("naturalWidth", 0, timeout=90_000)
     await check_blocked_frame(bench, id, name)
     assert bench.errors == []
 
 
-async def is_saved(bench, id):
-    layout = await bench.saved_layout()
-    return layout.count(f"panel-live-server:{id}") > 1  # The tab itself, and its place in the layout.
+async def is_saved(bench, current, other):
+    state = json.loads(await bench.saved_layout())["data"]
+    in_front = state.get("layout-restorer:data", {}).get("main", {}).get("current")
+    return in_front == f"panel-live-server:{current}" and f"panel-live-server:{other}" in state
 
 
 async def check_links_and_code(bench, id, name):
@@ -80,8 +87,7 @@ async def check_export(bench, name):
 
     async with bench.page.expect_download():
         await bench.choose(name, "Export As", "HTML Page")
-    await expect(bench.page.locator(".jp-toast-message, .jp-Dialog").filter(has_text="Python")).to_be_visible()
-    await bench.page.keyboard.press("Escape")
+    await expect(bench.page.locator(".jp-toast-message").filter(has_text="need Python")).to_be_visible()
 
 
 async def check_sharing(bench, name):
@@ -106,16 +112,19 @@ async def check_auto_open_and_failure(bench):
     await bench.search.focus()
     cure = bench.server.root / uuid.uuid4().hex
     name = f"Needs {cure.name}"
-    await bench.server.http.post("api/snippet", json={"code": f"open({str(cure)!r}).read()", "name": name})
-    await expect(bench.live.get_by_text("failed to run")).to_be_visible()
+    posted = await bench.server.http.post("api/snippet", json={"code": f"open({str(cure)!r}).read()", "name": name})
+    id = posted.json()["id"]
+    live = bench.live(id)
+    await expect(live.get_by_text("failed to run")).to_be_visible()
     await expect(bench.search).to_be_focused()
     await expect(bench.card(name)).to_contain_text("FileNotFoundError")
     await toggle()
 
     cure.write_text("cured")
     await bench.choose(name, "Re-run")
-    await expect(bench.live.get_by_text("cured", exact=True)).to_be_visible()
+    await expect(live.get_by_text("cured", exact=True)).to_be_visible()
     await expect(bench.card(name)).to_contain_text("Ready")
+    return id
 
 
 async def check_blocked_frame(bench, id, name):

@@ -16,7 +16,6 @@ class Workbench:
         self.cards = self.sidebar.locator(".pls-Card")
         self.names = self.sidebar.locator(".pls-Card-name")
         self.dialog = page.locator(".jp-Dialog")
-        self.live = page.locator(".pls-Tab:visible").frame_locator("iframe")
         self.errors = []
         page.on("pageerror", lambda error: self.errors.append(error))
 
@@ -47,6 +46,9 @@ class Workbench:
 
     def tab(self, name):
         return self.page.locator("#jp-main-dock-panel .lm-TabBar-tab").get_by_text(name, exact=True)
+
+    def live(self, id):
+        return self.page.frame_locator(f"#panel-live-server-{id} iframe")
 
     async def choose(self, name, *items):
         """Pick from a card's menu."""
