@@ -27,6 +27,7 @@ from .web.routes import routes
 if TYPE_CHECKING:
     from starlette.types import ASGIApp
 
+    from .kernels.head_start import TemplateProcess
     from .screenshots.plan import Subject
     from .service.core import Core
 
@@ -41,6 +42,7 @@ class PanelLiveServer(Settings, ExtensionApp):
     """Where the routes lie under Jupyter's base URL."""
     clients = 0
     """How many `pls mcp` processes hold a lease."""
+    head_start: "TemplateProcess | None" = None
     core_if_started: "Core | None" = None
     _mcp_app: "asyncio.Future[ASGIApp] | None" = None
 
@@ -90,7 +92,13 @@ class PanelLiveServer(Settings, ExtensionApp):
             site = Site(self.local_url(), self._page_for_camera)
             try:
                 self.core_if_started = Core(
-                    self, self.serverapp.root_dir, self.serverapp.session_manager, set(secrets), site, self.log
+                    self,
+                    self.serverapp.root_dir,
+                    self.serverapp.session_manager,
+                    set(secrets),
+                    site,
+                    self.log,
+                    self.head_start,
                 )
             except OSError as error:
                 raise Failure.unavailable(f"Panel Live Server cannot start: {error}") from None

@@ -10,8 +10,8 @@ from jupyter_server.serverapp import ServerApp
 from jupyter_server.services.contents.manager import AsyncContentsManager
 from traitlets.config import Config
 
-from . import private
 from .extension import PanelLiveServer
+from .kernels.head_start import TemplateProcess
 from .settings import DEFAULT_PORT, Settings
 
 FIRST_CLIENT_TIMEOUT = 60
@@ -34,9 +34,15 @@ class BareServer(ServerApp):
         """Nothing uses them, and they hold the token."""
 
 
-def serve(settings: Settings, verbose: bool, until_unused: bool, on_ready: Callable[[str], None]) -> None:
+def serve(
+    settings: Settings,
+    token: str,
+    head_start: TemplateProcess | None,
+    verbose: bool,
+    until_unused: bool,
+    on_ready: Callable[[str], None],
+) -> None:
     """Run until stopped. `on_ready` is given a URL that logs in."""
-    token = settings.token or private.secret(settings.folder / "token")
     own = {name: getattr(settings, name) for name in Settings.class_own_traits(config=True)}
     server = BareServer.instance()
     options: dict[str, Any] = {
@@ -61,7 +67,7 @@ def serve(settings: Settings, verbose: bool, until_unused: bool, on_ready: Calla
     server.update_config(Config({"ServerApp": options, "IdentityProvider": identity}))
     server.initialize(argv=[], find_extensions=False)
     extension = PanelLiveServer(parent=server, serverapp=server, log=server.log, **own)
-    extension.mount = ""
+    extension.mount, extension.head_start = "", head_start
     extension.initialize()  # type: ignore[no-untyped-call]
     server.cleanup_extensions = extension.stop_extension  # type: ignore[method-assign]
 

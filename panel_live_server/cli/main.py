@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from .. import client
+from .. import client, private
 from . import setup
 from .options import Url, Verbose, settings_with
 
@@ -51,7 +51,7 @@ def serve(
     until_unused: Annotated[bool, typer.Option("--until-unused", hidden=True)] = False,
 ) -> None:
     """Run a server of its own, without the rest of Jupyter."""
-    from .. import standalone
+    from ..kernels import head_start, specs
 
     def announce(url: str) -> None:
         if not until_unused:  # That output goes to a log, where the token must not.
@@ -60,7 +60,13 @@ def serve(
             typer.launch(url)
 
     with settings_with(port=port, host=host, db_path=db_path) as settings:
-        standalone.serve(settings, verbose, until_unused, announce)
+        token, template = settings.token or private.secret(settings.folder / "token"), None
+        if settings.fork_kernels and settings.spare_kernels and sys.platform == "linux":
+            env = specs.environment({}, [token])
+            template = head_start.TemplateProcess.start(sys.executable, env, head_start.private_folder())
+        from .. import standalone
+
+        standalone.serve(settings, token, template, verbose, until_unused, announce)
 
 
 @app.command()

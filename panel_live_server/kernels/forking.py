@@ -5,9 +5,7 @@ import contextlib
 import json
 import os
 import signal
-import subprocess
 from collections import deque
-from pathlib import Path
 from typing import Any
 
 import psutil
@@ -15,7 +13,7 @@ from jupyter_client.connect import KernelConnectionInfo
 from jupyter_client.provisioning.local_provisioner import LocalProvisioner
 
 from ..errors import Failure
-from .specs import BOOT_FILE
+from .head_start import TemplateProcess
 
 
 class ForkedProcess:
@@ -57,20 +55,9 @@ class ForkedProcess:
 class Template:
     """The server's end of a template process. Its kernels live until `close`, even if it dies first."""
 
-    def __init__(self, python: str, env: dict[str, str], folder: Path) -> None:
+    def __init__(self, started: TemplateProcess) -> None:
         self.preloaded: set[str] = set()
-        self._log = folder / "template.log"
-        with self._log.open("wb") as log:
-            self._process = subprocess.Popen(
-                [python, str(BOOT_FILE), str(folder)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                cwd=folder,
-                env=env,
-                bufsize=0,
-                start_new_session=True,
-            )
+        self._process, self._log = started.process, started.log
         self._waiting: deque[asyncio.Future[ForkedProcess]] = deque()
         self._children: dict[int, ForkedProcess] = {}
         self._reader = asyncio.create_task(self._read())

@@ -1,9 +1,7 @@
 """Spare kernels for each environment. A kernel that has been taken never comes back."""
 
 import asyncio
-import atexit
 import shutil
-import tempfile
 from collections import deque
 from collections.abc import Collection, Iterable
 from pathlib import Path
@@ -16,6 +14,7 @@ from ..settings import Settings
 from ..tasks import Background, Lull
 from . import specs
 from .forking import Template
+from .head_start import TemplateProcess, private_folder
 from .kernel import Kernel
 from .launcher import launch
 
@@ -24,12 +23,19 @@ REFILL_AFTER_QUIET = 0.4
 
 
 class Pool:
-    def __init__(self, settings: Settings, secrets: Collection[str], background: Background, lull: Lull):
+    def __init__(
+        self,
+        settings: Settings,
+        secrets: Collection[str],
+        background: Background,
+        lull: Lull,
+        head_start: TemplateProcess | None,
+    ) -> None:
         self.settings = settings
         self.secrets = secrets
         self.background = background
         self.lull = lull
-        self.folder = Path(tempfile.mkdtemp(prefix="pls-"))
+        self.folder = head_start.folder if head_start else private_folder()
         self.context = zmq.asyncio.Context()
         # The client connects before the kernel listens, and would try again only after 100 ms.
         self.context.setsockopt(zmq.RECONNECT_IVL, 5)
@@ -37,8 +43,8 @@ class Pool:
         self._assets: dict[str, dict[str, str]] = {}
         self._supplies: dict[tuple[str, ...], Supply] = {}
         self._default = self._supply_for(specs.find(""), settings.spare_kernels)
-        # JupyterHub stops a server without stopping its extensions. Kernels end with it by themselves.
-        atexit.register(shutil.rmtree, self.folder, ignore_errors=True)
+        if head_start:
+            self._default.adopt(head_start)
 
     def _supply_for(self, spec: KernelSpec, size: int) -> "Supply":
         return self._supplies.setdefault(specs.command(spec), Supply(self, spec, size))
@@ -92,7 +98,7 @@ class Supply:
         self.identity = ""
         self._pool = pool
         self._spec = spec
-        self._env = specs.environment(spec, pool.secrets)
+        self._env = specs.environment(spec.env, pool.secrets)
         self._spares: deque[asyncio.Task[Kernel]] = deque()
         self._templates: list[Template] = []
         self._template: Template | None = None
@@ -183,11 +189,14 @@ class Supply:
                 self._templates.remove(spent)
                 self._pool.background.start(spent.close())
             try:
-                self._template = Template(self._spec.argv[0], self._env, self._pool.folder)
+                self.adopt(TemplateProcess.start(self._spec.argv[0], self._env, self._pool.folder))
             except OSError as error:
                 raise Failure.unavailable(f"A kernel could not be started: {error}") from None
-            self._templates.append(self._template)
         return self._template
+
+    def adopt(self, started: TemplateProcess) -> None:
+        self._template = Template(started)
+        self._templates.append(self._template)
 
     def _start_over(self) -> None:
         """A package was installed, upgraded or removed, so what has been imported is out of date."""

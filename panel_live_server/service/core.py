@@ -7,6 +7,7 @@ import weakref
 from collections.abc import Collection
 
 from ..errors import Failure
+from ..kernels.head_start import TemplateProcess
 from ..kernels.notebooks import Notebooks
 from ..kernels.pool import Pool
 from ..kernels.runs import Runs
@@ -34,6 +35,7 @@ class Core:
         secrets: Collection[str],
         site: Site,
         log: logging.Logger,
+        head_start: TemplateProcess | None,
     ) -> None:
         self.settings = settings
         self.root_dir = root_dir
@@ -46,7 +48,7 @@ class Core:
         self.connectors = Connectors(self.store)
         self.values = Values(settings.database)
         self.notebooks = Notebooks(sessions, root_dir)
-        self.pool = Pool(settings, secrets, self.background, self.lull)
+        self.pool = Pool(settings, secrets, self.background, self.lull, head_start)
         self.runs = Runs(settings, self.pool, self.background)
         self.camera = Studio(settings, site, log)
         self._locks: weakref.WeakValueDictionary[str, asyncio.Lock] = weakref.WeakValueDictionary()

@@ -20,7 +20,11 @@ class SnippetApi(ApiHandler):
         pictured = await (await self.extension.core()).store.with_thumbnails([each.id for each in snippets])
         return [
             {name: value for name, value in vars(each).items() if name != "code"}
-            | {"url": self.plain_link(each.id), "thumbnail": each.id in pictured, "thumbnail_bytes": pictured.get(each.id)}
+            | {
+                "url": self.plain_link(each.id),
+                "thumbnail": each.id in pictured,
+                "thumbnail_bytes": pictured.get(each.id),
+            }
             for each in snippets
         ]
 

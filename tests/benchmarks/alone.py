@@ -11,7 +11,7 @@ import uuid
 
 import psutil
 
-from ..harness import Server, call
+from ..harness import PLS, SLIDER, Server, call, eventually, free_port
 from ..notebooks import running_notebook
 from . import snippets
 from .timing import DRAWN, heading, median, megabytes, ms, numbers, row
@@ -35,6 +35,19 @@ server = jupyter_server.serverapp.ServerApp(jpserver_extensions={{"panel_live_se
 server.initialize(argv=["--allow-root"], find_extensions=False, new_httpserver=False)
 print([time.perf_counter() - started])
 """
+ROUND_TRIPS = """async () => {
+  const models = [...Bokeh.documents[0].all_models];
+  const slider = models.find((model) => model.type === "Slider");
+  const text = models.find((model) => model.text?.includes?.("square="));
+  const times = [];
+  for (let n = 0; n < 30; n++) {
+    const started = performance.now();
+    await new Promise((resolve) => { text.properties.text.change.connect(resolve); slider.value = 3 + (n % 5); });
+    times.push(performance.now() - started);
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  }
+  return times;
+}"""
 
 
 async def in_python(code, env=None):
@@ -131,8 +144,87 @@ async def notebook(server, browser, rounds):
         row("`%%show`, with its picture, the same rows", ms(await median(by_magic, rounds)))
 
 
+async def other_doors(server, browser, rounds):
+    page = await browser.new_page()
+    file = server.root / "chart.py"
+
+    async def by_command(watch, n):
+        file.write_text(snippets.CHART.format(n=n))
+        with watch:
+            await asyncio.to_thread(
+                subprocess.run, [*PLS, "show", file], env=server.env, capture_output=True, check=True
+            )
+
+    async def after_a_stop(watch, n):
+        shown = await server.show(snippets.CHART.format(n=n))
+        for run in (await server.http.get("api/runs")).json()["runs"]:
+            await server.http.delete("api/runs", params={"id": run["id"]})
+        await asyncio.sleep(1)
+        with watch:
+            await page.goto(shown["url"], wait_until="commit")
+            await page.wait_for_function(DRAWN)
+        await page.goto("about:blank")
+
+    async def back_to_back(watch, n):
+        with watch:
+            (await server.http.post("api/screenshot", json={"code": snippets.CHART.format(n=n)})).raise_for_status()
+
+    async def from_the_sidebar(watch, n):
+        await server.show(snippets.CHART.format(n=n), name=f"Card {n}")
+        await asyncio.sleep(4)
+        with watch:
+            await page.get_by_text(f"Card {n}").click()
+            await page.frame_locator("iframe:visible").locator(".bk-Canvas").wait_for()
+
+    row("`pls show`", ms(await median(by_command, rounds)))
+    row("opening a link whose kernel was stopped, until drawn", ms(await median(after_a_stop, rounds)))
+    row("screenshot over REST", ms(await median(back_to_back, rounds)))
+    row("screenshot over REST, with no pause", ms(await median(back_to_back, 2 * rounds, pause=0)))
+    await page.goto(f"{server.base}lab?token={server.token}")
+    await page.get_by_title("Panel Live Server").first.click()
+    row("a click in the sidebar, until drawn", ms(await median(from_the_sidebar, min(3, rounds), 0, 0)))
+    await page.close()
+
+
+async def round_trip(server, browser, rounds):
+    page, port = await browser.new_page(), free_port()
+    (server.root / "app.py").write_text(SLIDER)
+    plain = psutil.Popen(
+        [sys.executable, "-m", "panel", "serve", server.root / "app.py", f"--port={port}"],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+    try:
+        await eventually(lambda: any(each.status == "LISTEN" for each in plain.net_connections()))
+        times = []
+        for url in (f"http://localhost:{port}/app", (await server.show(SLIDER))["url"]):
+            await page.goto(url)
+            await page.wait_for_function(DRAWN)
+            await asyncio.sleep(4)
+            times.append(statistics.median(await page.evaluate(ROUND_TRIPS)) / 1000)
+    finally:
+        plain.kill()
+        await page.close()
+    row("a slider's round trip", f"{ms(times[1])} ({times[1] / times[0]:.2f}x that of `panel serve`)")
+
+
+async def without_forking(server, browser, rounds):
+    async with Server(server.home / "ordinary", fork_kernels=False) as ordinary:
+
+        async def showing(watch, n):
+            with watch:
+                await ordinary.show(snippets.CHART.format(n=n))
+
+        for pause in (1, 5):
+            row(f"show without forking, {pause} s between calls", ms(await median(showing, min(3, rounds), pause)))
+
+
 async def run(home, browser, rounds, wanted):
-    chosen = [each for each in (start_up, show, memory, library, notebook) if wanted(f"alone {each.__name__}")]
+    chosen = [
+        each
+        for each in (start_up, show, memory, round_trip, other_doors, notebook, library, without_forking)
+        if wanted(f"alone {each.__name__}")
+    ]
     if chosen:
         heading("measurement", "median")
         async with Server(home, lab=True) as server:

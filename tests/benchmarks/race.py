@@ -94,7 +94,6 @@ class Contestant:
             login = f"?token={token.read_text()}" if token.exists() else ""
             with watch:
                 await self.page.goto(f"http://localhost:{self.port}/feed{login}", wait_until="commit")
-                await self.page.wait_for_function(DRAWN)
                 await self.page.get_by_text("Timed").first.wait_for()
             await self.page.goto("about:blank")
 
@@ -107,7 +106,7 @@ class Contestant:
             "show, until drawn": lambda watch, n: self.show(watch, code=snippets.CHART.format(n=n)),
             "show, while another burns a core": beside_a_burner,
             "evaluate": evaluating,
-            "feed, until drawn": feed,
+            "feed, until its first entry is drawn": feed,
             "screenshot, template": looking(snippets.TEMPLATE, method="server"),
             **{f"screenshot, {name}": looking(code) for name, code in snippets.OTHERS.items()},
         }

@@ -137,7 +137,7 @@ async def test_lab_frames_the_live_view_from_the_sidebar_and_a_magic(hub, contex
     await expect(frame.get_by_text("square=9")).to_be_visible()
 
     await page.get_by_title("New Launcher").last.click()
-    await page.locator(".jp-LauncherCard[data-category=Notebook]").first.click()
+    await page.locator(".jp-LauncherCard[data-category=Notebook]:visible").first.click()
     await expect(page.get_by_text("| Idle")).to_be_visible()
     for cell in ("%load_ext panel_live_server\nword = 'from the hub'", "%%show\nword.upper()"):
         await page.locator(".jp-Cell .cm-content").last.fill(cell)
