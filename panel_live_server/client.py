@@ -1,14 +1,14 @@
 """The REST client, and how it finds a running server."""
 
 import contextlib
+import itertools
 import json
-import os
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-from urllib.parse import parse_qs, quote, urlsplit
+from urllib.parse import SplitResult, parse_qs, quote, urlsplit
 
 import httpx
 import psutil
@@ -30,15 +30,18 @@ class Server:
 
     @property
     def headers(self) -> dict[str, str]:
-        authorization = {"Authorization": f"token {self.token}"} if self.token else {"X-PLS-Deputy": self.deputy}
-        return {**authorization, "X-PLS-Cwd": quote(str(Path.cwd()), errors="replace")}
+        if self.token:
+            credentials = {"Authorization": f"token {self.token}"}
+        else:  # A Jupyter with no login still asks for an XSRF cookie and a header that matches it.
+            credentials = {"X-PLS-Deputy": self.deputy, "Cookie": "_xsrf=pls", "X-XSRFToken": "pls"}
+        return {**credentials, "X-PLS-Cwd": quote(str(Path.cwd()), errors="replace")}
 
     @property
     def http_options(self) -> dict[str, Any]:
         """A proxy named in the environment must not be sent a local server's token."""
-        local = urlsplit(self.url).hostname in ("localhost", "127.0.0.1", "::1")
-        # Loading certificates takes longer than a local call does.
-        return {"base_url": self.url, "trust_env": not local, "verify": self.url.startswith("https")}
+        local = bool(self.deputy) or urlsplit(self.url).hostname in ("localhost", "127.0.0.1", "::1")
+        # A local server's certificate is for its public name. Loading ours also takes longer than a call does.
+        return {"base_url": self.url, "trust_env": not local, "verify": not local}
 
     def request(self, method: str, path: str, timeout: float | None = None, **options: Any) -> httpx.Response:
         with self._reaching(), httpx.Client(**self.http_options, headers=self.headers, timeout=timeout) as http:
@@ -83,7 +86,7 @@ def failure_in(response: httpx.Response) -> Failure:
 
 def at(url: str, token: str) -> Server | None:
     """The server at a URL as people copy it: Jupyter's, ours, or the MCP endpoint's."""
-    parts = urlsplit(url)
+    parts = _split(url)
     token = parse_qs(parts.query).get("token", [token])[0]
     path = parts.path.rstrip("/").removesuffix("/mcp").removesuffix("/feed")
     paths = dict.fromkeys([f"{path}/pls/", f"{path}/", f"{path.removesuffix('/lab')}/pls/"])
@@ -99,18 +102,23 @@ def own_token(settings: Settings) -> str:
 def running(settings: Settings) -> Iterator[tuple[Server, dict[str, Any]]]:
     """The user's servers that have the extension and accept us, newest first, with their health."""
     announced = [(each["url"], each["token"]) for each in _announcements()]
-    host = f"[{settings.host}]" if ":" in settings.host else settings.host
     seen: set[int] = set()
-    for url, token in [*announced, (f"http://{host}:{settings.port or DEFAULT_PORT}/", None)]:
-        if token is None:  # Nothing says who listens here, so it must answer as we would before it gets the token.
-            token = own_token(settings)
-            if Server(url, "").health(timeout=1) != {"status": "healthy"}:
-                continue
+    for url, token in itertools.chain(announced, _unannounced(settings)):
         server = at(url, token)
         health = server.health() if server else None
         if server and health and health.get("pid") not in {None, *seen}:
             seen.add(health["pid"])
             yield server, health
+
+
+def _unannounced(settings: Settings) -> Iterator[tuple[str, str]]:
+    """On a shared machine the default port may be someone else's, so the user must have named it, or a token."""
+    host = f"[{settings.host}]" if ":" in settings.host else settings.host
+    url = f"http://{host}:{settings.port or DEFAULT_PORT}/"
+    if (settings.port or settings.token) and any(
+        Server(url + each, "").health(1) == {"status": "healthy"} for each in ("", "pls/")
+    ):
+        yield url, own_token(settings)
 
 
 def find(settings: Settings, any_port: bool = False) -> Server | None:
@@ -127,10 +135,10 @@ def find(settings: Settings, any_port: bool = False) -> Server | None:
 
 def require(settings: Settings, url: str | None = None) -> Server:
     if url:
-        token = settings.token or os.environ.get("JUPYTERHUB_API_TOKEN") or os.environ.get("JUPYTER_TOKEN")
+        token = settings.token
         # A server of the user's own needs no token to be given. Its token goes to no other address.
         known = (each for each, _ in running(settings) if _address(each.url) == _address(url))
-        if server := (None if token or "token=" in url else next(known, None)) or at(url, token or ""):
+        if server := (None if token or "token=" in url else next(known, None)) or at(url, token):
             return server
         raise Failure.unavailable(f"No Panel Live Server answers at {url.partition('?')[0]}.")
     if server := find(settings):
@@ -147,8 +155,15 @@ def announced_by(pid: int) -> Server | None:
     return None
 
 
+def _split(url: str) -> SplitResult:
+    try:
+        return urlsplit(url)
+    except ValueError as error:
+        raise Failure("input", f"That is not a URL: {error}.") from None
+
+
 def _address(url: str) -> str:
-    return urlsplit(url).netloc.replace("127.0.0.1", "localhost")
+    return _split(url).netloc.replace("127.0.0.1", "localhost")
 
 
 def _announcements() -> Iterator[dict[str, Any]]:
@@ -160,5 +175,5 @@ def _announcements() -> Iterator[dict[str, Any]]:
         except (OSError, ValueError):  # It is being written, or removed.
             continue
     for _, info in sorted(found, key=lambda each: -each[0]):
-        if psutil.pid_exists(info["pid"]) and not info.get("sock"):
+        if {"pid", "url", "token"} <= info.keys() and psutil.pid_exists(info["pid"]) and not info.get("sock"):
             yield info

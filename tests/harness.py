@@ -46,6 +46,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def make_certificate(folder):
+    command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -keyout key.pem -out cert.pem"
+    subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
+
+
 def isolated_env(home, **settings):
     """An environment in which nothing of the user's own Jupyter or snippets is seen or touched."""
     inherited = {
@@ -108,7 +113,11 @@ class Server:
                 stderr=log,
             )
         self.http = httpx.AsyncClient(
-            base_url=self.url, headers={"Authorization": f"token {self.token}"}, timeout=120, trust_env=False
+            base_url=self.url,
+            headers={"Authorization": f"token {self.token}"},
+            timeout=120,
+            trust_env=False,
+            verify=False,
         )
         await eventually(self._answers, timeout=90)
         return self

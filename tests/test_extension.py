@@ -1,3 +1,4 @@
+import asyncio
 import subprocess
 import sys
 
@@ -5,6 +6,8 @@ import pytest
 from traitlets import TraitError
 
 from panel_live_server.settings import Settings
+
+from .harness import PLS, Server, make_certificate
 
 
 def test_start_up_imports_nothing_slow():
@@ -41,3 +44,17 @@ def test_settings_come_from_the_environment_unless_configured(monkeypatch, tmp_p
     monkeypatch.setenv("PANEL_LIVE_SERVER_PORT", "many")
     with pytest.raises(TraitError, match="PANEL_LIVE_SERVER_PORT='many'"):
         Settings.load()
+
+
+async def test_a_jupyter_with_tls_and_no_token_serves_its_pages_and_the_command_line(tmp_path):
+    await asyncio.to_thread(make_certificate, tmp_path)
+    args = [f"--certfile={tmp_path / 'cert.pem'}", f"--keyfile={tmp_path / 'key.pem'}", "--IdentityProvider.token="]
+    server = Server(tmp_path, lab=True, args=args, browser_path="/nowhere")
+    server.url = server.url.replace("http", "https", 1)
+    async with server:
+        command = [*PLS, "show", "--name", "Over TLS"]
+        done = await asyncio.to_thread(
+            subprocess.run, command, input="1", env=server.env, capture_output=True, text=True
+        )
+        assert done.stdout.startswith(server.url), done.stderr
+        assert "Over TLS" in (await server.http.get("feed")).text

@@ -54,7 +54,8 @@ class Supervisor:
             since = time.monotonic()
             async with (
                 httpx.AsyncClient(**server.http_options, headers=server.headers, timeout=None) as http,
-                http.stream("GET", "api/lease") as response,
+                # jupyter-server-proxy holds a response back unless this is exactly what is accepted.
+                http.stream("GET", "api/lease", headers={"Accept": "text/event-stream"}) as response,
             ):
                 if response.status_code != 200:
                     raise Failure.unavailable(
@@ -65,7 +66,7 @@ class Supervisor:
                 with contextlib.suppress(httpx.HTTPError):
                     async for _ in response.aiter_raw():
                         pass
-        except (Failure, httpx.HTTPError, OSError) as error:
+        except Exception as error:  # Whatever it is, those who wait must hear of it.
             failure = error if isinstance(error, Failure) else Failure.unavailable(f"No server: {error!r}")
             log.error("%s", failure.message)
             connection.set_exception(failure)

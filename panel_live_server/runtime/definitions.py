@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from IPython.core.getipython import get_ipython
 
 
-def global_names(code: types.CodeType) -> Iterator[str]:
+def global_names(code: types.CodeType) -> Iterator[tuple[str, bool]]:
+    """Each name, and whether it is needed as the code is defined rather than when a function is called."""
     for instruction in dis.get_instructions(code):
         if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-            yield instruction.argval
+            yield instruction.argval, instruction.opname == "LOAD_NAME"
     for constant in code.co_consts:
         if isinstance(constant, types.CodeType):
             yield from global_names(constant)
@@ -37,6 +38,13 @@ def function_source(function: types.FunctionType) -> str:
         node.decorator_list, node.returns = [], None
         make.body = [node, ast.Return(ast.Name(node.name))]
     return ast.unparse(make)
+
+
+def decorated_source(function: types.FunctionType) -> str:
+    node = _definition(function.__code__)
+    if function.__closure__ or not getattr(node, "decorator_list", None):
+        raise ValueError(f"it wraps {function.__name__} in a way that its source does not show")
+    return ast.unparse(node)
 
 
 def _definition(code: types.CodeType) -> ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda:

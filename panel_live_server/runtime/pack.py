@@ -3,6 +3,7 @@
 import datetime
 import decimal
 import functools
+import inspect
 import io
 import json
 import pathlib
@@ -12,6 +13,8 @@ import sys
 import types
 import zipfile
 from typing import Any
+
+from IPython.core.getipython import get_ipython
 
 from . import definitions, tables
 
@@ -31,8 +34,9 @@ def pack_values(namespace: dict[str, Any], names: list[str], code: str, path: st
     try:
         with zipfile.ZipFile(path, "w") as archive:
             packer = Packer(namespace, archive, code, max_bytes)
-            for name in names:
-                packer.add(name)
+            packer.waiting += names
+            while packer.waiting:
+                packer.add(packer.waiting.pop(0))
             imports = packer.imports()
             archive.writestr("values.json", json.dumps({"imports": imports, "values": packer.values}))
             contents = {"format": FORMAT, "names": list(packer.values), "imports": imports}
@@ -45,7 +49,9 @@ def pack_values(namespace: dict[str, Any], names: list[str], code: str, path: st
 class Packer:
     def __init__(self, namespace: dict[str, Any], archive: zipfile.ZipFile, code: str, max_bytes: int) -> None:
         self.values: dict[str, Any] = {}
+        self.waiting: list[str] = []
         self._namespace = namespace
+        self._ipythons_own: dict[str, Any] = getattr(get_ipython(), "user_ns_hidden", {})
         self._archive = archive
         self._code = code
         self._max_bytes = max_bytes
@@ -58,6 +64,8 @@ class Packer:
             return
         self._started.add(name)
         value = self._namespace[name]
+        if name in ("open", "exit", "quit", "get_ipython") and value is self._ipythons_own.get(name):
+            return
         try:
             is_own_class = isinstance(value, type) and value.__module__ == "__main__" and value.__name__ == name
             self.values[name] = self._class(value) if is_own_class else self.node(value)
@@ -127,7 +135,7 @@ class Packer:
         if isinstance(value, functools._lru_cache_wrapper) and value.__module__ == "__main__":
             return self.call("functools", "cache", value.__wrapped__)
         if isinstance(value, types.FunctionType) and value.__module__ == "__main__" and hasattr(value, "__wrapped__"):
-            return self._special(value.__wrapped__)  # A library's decorator, such as `pn.cache`.
+            return self._decorated(value)
         return tables.node(self, value)
 
     def _function(self, function: types.FunctionType) -> dict[str, Any]:
@@ -138,15 +146,28 @@ class Packer:
         parts = (source, function.__qualname__, closure, function.__defaults__, function.__kwdefaults__)
         return {"function": [self.node(part) for part in parts]}
 
+    def _decorated(self, function: Any) -> dict[str, Any]:
+        """What a library's decorator made of a notebook function. The definition is run again, with it."""
+        if hasattr(function, "registry"):
+            raise ValueError("what is registered with a singledispatch function is not in its source")
+        inner = inspect.unwrap(function)
+        return self._defined(definitions.decorated_source(inner), inner.__name__)
+
     def _class(self, cls: type) -> dict[str, Any]:
-        source = definitions.class_source(cls)
+        return self._defined(definitions.class_source(cls), cls.__name__)
+
+    def _defined(self, source: str, name: str) -> dict[str, Any]:
         self._uses(source, compile(source, "<notebook>", "exec", dont_inherit=True))
-        return {"class": [source, cls.__name__]}
+        return {"definition": [source, name]}
 
     def _uses(self, source: str, code: types.CodeType) -> None:
         self._code += f"\n{source}"
-        for name in definitions.global_names(code):
-            self.add(name)
+        for name, at_once in definitions.global_names(code):
+            # What only a later call needs can wait, and must: it may be an instance of what is being written.
+            if at_once or type(self._namespace.get(name)) in (*_PLAIN, types.ModuleType, types.FunctionType):
+                self.add(name)
+            else:
+                self.waiting.append(name)
 
     def _pickled(self, value: Any) -> dict[str, Any]:
         special = self._special

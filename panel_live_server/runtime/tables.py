@@ -34,6 +34,8 @@ def _numpy(packer: "Packer", value: Any, np: Any) -> Node | None:
 
 
 def _polars(packer: "Packer", value: Any, pl: Any) -> Node | None:
+    if type(value) is pl.Series:
+        return packer.call("polars", "DataFrame.to_series", value.to_frame())
     if type(value) is not pl.DataFrame:
         return None
     buffer = io.BytesIO()
@@ -67,7 +69,11 @@ def _column(packer: "Packer", column: Any, pd: Any) -> Any:
     if isinstance(dtype, pd.CategoricalDtype):
         return packer.call("pandas", "Categorical.from_codes", array.codes, dtype.categories, dtype.ordered)
     if isinstance(dtype, pd.DatetimeTZDtype):
-        zone = getattr(dtype.tz, "key", None) or getattr(dtype.tz, "zone", None) or dtype.tz
+        zone = (
+            getattr(dtype.tz, "key", None)
+            or getattr(dtype.tz, "zone", None)
+            or ("UTC" if str(dtype.tz) == "UTC" else dtype.tz)
+        )
         return {"zoned": [packer.node(array.tz_convert(None).to_numpy()), packer.node(zone)]}
     if isinstance(dtype, pd.IntervalDtype):
         return packer.call("pandas", "arrays.IntervalArray.from_arrays", array.left, array.right, array.closed)
@@ -77,4 +83,6 @@ def _column(packer: "Packer", column: Any, pd: Any) -> Any:
     if isinstance(dtype, (pd.StringDtype, pd.PeriodDtype)):
         text = array.astype(str) if isinstance(dtype, pd.PeriodDtype) else array.to_numpy(object, na_value=None)
         return {"column": [str(dtype), packer.node(list(text)), packer.node(array.isna())]}
+    if isinstance(dtype, pd.ArrowDtype):
+        return {"arrow": [packer.node(pd.DataFrame({"column": array}).to_parquet())]}
     return packer.node(array)

@@ -68,6 +68,9 @@ class _Unpacker:
     def read_zoned(self, utc: Any, zone: Any) -> Any:
         return self.read_import("pandas", "DatetimeIndex")(utc).tz_localize("UTC").tz_convert(zone).array
 
+    def read_arrow(self, parquet: bytes) -> Any:
+        return self.read_import("pandas", "read_parquet")(io.BytesIO(parquet), dtype_backend="pyarrow").iloc[:, 0].array
+
     def read_index(self, data: Any, name: Any, frequency: str | None) -> Any:
         index = self.read_import("pandas", "Index")(data, dtype=data.dtype, name=name, tupleize_cols=False)
         if frequency:
@@ -90,7 +93,7 @@ class _Unpacker:
         function.__defaults__, function.__kwdefaults__, function.__qualname__ = defaults, named, name
         return function
 
-    def read_class(self, source: str, name: str) -> Any:
+    def read_definition(self, source: str, name: str) -> Any:
         exec(compile(source, "<notebook>", "exec"), self.namespace)
         return self.namespace[name]
 

@@ -55,7 +55,7 @@ def _read_step(number: int, raw: object) -> Step:
 
 def _is_well_formed(step: Step) -> bool:
     if step.action == "wait":
-        return _is_number(step.target) and step.target >= 0
+        return _is_number(step.target) and 0 <= step.target < 2**63
     if step.action == "drag":
         points = step.target if isinstance(step.target, list) else []
         return len(points) == 4 and all(_is_number(each) and 0 <= each <= MAX_COORDINATE for each in points)

@@ -42,6 +42,7 @@ class Core:
         self.log = log
         self.background = Background(log)
         self.lull = Lull()
+        self.visitors_arriving = 0
         self.changes = Changes()
         self.store = Store(settings.database, self.changes.announce)
         self.shares = Shares(self.store)

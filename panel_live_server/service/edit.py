@@ -2,6 +2,8 @@
 
 import asyncio
 import difflib
+import heapq
+import itertools
 import re
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -14,7 +16,7 @@ from .requests import Code, Edit
 if TYPE_CHECKING:
     from .core import Core
 
-NEAREST_LINES = 3
+NEAREST_LINES, LIKELY_LINES = 3, 50
 SHOWN_CHARS = 200
 
 
@@ -78,8 +80,12 @@ def replace_once(code: str, old: str, new: str) -> str:
 
 def _nearest(code: str, old: str) -> str:
     lines = [line[:SHOWN_CHARS] for line in code.splitlines()]
-    wanted = [line for line in old.splitlines() if line.strip()] or [old]
+    wanted = [line for line in old.splitlines() if line.strip()][:LIKELY_LINES] or [old]
     absent = next((line for line in wanted if line not in code), wanted[0])[:SHOWN_CHARS]
-    close = difflib.get_close_matches(absent, set(lines), NEAREST_LINES, cutoff=0.3)
+    pairs = set(itertools.pairwise(absent))  # A cheap first choice, since difflib is slow on many lines.
+    likely = heapq.nlargest(
+        LIKELY_LINES, dict.fromkeys(lines), key=lambda line: len(pairs & set(itertools.pairwise(line)))
+    )
+    close = difflib.get_close_matches(absent, likely, NEAREST_LINES, cutoff=0.3)
     listed = "".join(f"\n{lines.index(line) + 1}: {line}" for line in close)
     return f" The nearest lines:{listed}" if close else ""

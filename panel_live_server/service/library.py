@@ -1,9 +1,8 @@
 """Look after what has been shown: find, describe, run again, delete."""
 
-import contextlib
 from typing import TYPE_CHECKING
 
-from ..errors import Failure, RunFailure
+from ..errors import Failure
 from ..snippets.model import Snippet, new_seed, slugify
 from ..snippets.search import SORTS
 from . import notebooks, running, thumbnails
@@ -46,8 +45,11 @@ async def rerun(core: "Core", id: str) -> Snippet:
         async with core.lock(id):
             pending = await core.store.update(id, {}, seed=new_seed(), status="pending", error_message="")
             core.runs.stop_all(id)
-            with contextlib.suppress(RunFailure):
+            try:
                 await running.shared(core, pending or await core.snippet(id))
+            except Failure as failure:
+                if failure.layer == "server":  # It stays pending, and runs when it is next opened.
+                    raise
             snippet = await core.snippet(id)
     core.background.start(thumbnails.store(core, snippet))
     return snippet

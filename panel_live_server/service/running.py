@@ -12,6 +12,7 @@ from ..kernels.run import Job, Run
 from ..snippets import checks, packages, source
 from ..snippets.model import Snippet, slugify
 from ..snippets.source import Source
+from ..snippets.values import Contents
 from . import notebooks
 from .requests import Code, Show
 
@@ -57,10 +58,11 @@ async def check(core: "Core", request: Code, cwd: str, names: bool = True) -> Ca
         request = replace(request, kernel=request.kernel or notebook.kernel_name, values=values)
         cwd = core.notebooks.folder(notebook)
 
-    def run_checks() -> Source:
-        return checks.check(request.code, core.settings, core.values.contents(request.values) if names else None)
-
-    checked = await asyncio.to_thread(run_checks)
+    given = await asyncio.to_thread(core.values.contents, request.values) if request.values else Contents()
+    if request.values and not given.names:  # The notebook had nothing that the code lacks.
+        await notebooks.release(core, request.values)
+        request = replace(request, values="")
+    checked = await asyncio.to_thread(checks.check, request.code, core.settings, given if names else None)
     exists = await asyncio.to_thread(os.path.isdir, cwd)  # A client on another machine has another disk.
     snippet = Snippet(
         code=request.code,
@@ -113,13 +115,14 @@ def raise_failure(answer: dict[str, Any], run: Run) -> None:
     if failure := answer.get("failure"):
         if "missing" in failure:
             raise packages.missing(failure["missing"], failure["installed"])
-        raise RunFailure(failure["layer"], failure["message"], answer.get("output", ""), run.seconds)
+        message = failure["message"].encode(errors="backslashreplace").decode()  # As from an undecodable file name.
+        raise RunFailure(failure["layer"], message, answer.get("output", ""), run.seconds)
 
 
-def outcome(result: Run | RunFailure) -> dict[str, Any]:
+def outcome(result: Run | Failure) -> dict[str, Any]:
     """What a run adds to its snippet's record."""
-    if isinstance(result, RunFailure):
-        return {"status": "error", "error_message": str(result), "execution_time": result.seconds}
+    if isinstance(result, Failure):
+        return {"status": "error", "error_message": str(result), "execution_time": getattr(result, "seconds", None)}
     assert result.job is not None
     return {
         "status": "success",
@@ -141,8 +144,9 @@ async def shared(core: "Core", snippet: Snippet) -> Run:
                 if current is None or current.version != snippet.version:  # It must not displace a newer run.
                     raise Failure.unavailable("The snippet was changed or deleted while it ran. Try again.")
                 core.runs.share(run, snippet.version)
-        except RunFailure as failure:
-            await core.store.update(snippet.id, unchanged, **outcome(failure))
+        except Failure as failure:
+            if failure.layer != "server":  # That one is no fault of the snippet's, and will pass.
+                await core.store.update(snippet.id, unchanged, **outcome(failure))
             raise
         if snippet.status != "success":
             await core.store.update(snippet.id, unchanged, **outcome(run))

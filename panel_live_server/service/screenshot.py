@@ -64,9 +64,9 @@ async def _of_stored(core: "Core", snippet: Snippet, plan: Plan) -> Capture:
 
 
 async def _prepare_clean_run(core: "Core", draft: Snippet) -> None:
-    await core.lull.wait(0.1, at_most=5)
     if current := await core.store.get(draft.id):
-        await running.shared(core, current)
+        with core.lull.call():
+            await running.shared(core, current)
 
 
 @contextlib.contextmanager

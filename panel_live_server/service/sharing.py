@@ -1,6 +1,8 @@
 """Make and revoke links that open one snippet for someone who has no login."""
 
 import asyncio
+import contextlib
+from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
@@ -36,18 +38,26 @@ async def revoke(core: "Core", id: str) -> None:
         core.runs.stop(run)
 
 
-def make_room_for_visitor(core: "Core") -> None:
-    visits = [run for run in core.runs.by_id.values() if run.share_id]
-    if len(visits) < core.settings.max_visitors:
-        return
-    if left := [run for run in visits if run.viewed and not run.holds]:
+@contextlib.contextmanager
+def arriving(core: "Core") -> Iterator[None]:
+    """Holds a visitor's place until their page is built, so that those who come together are all counted."""
+    visits = [run for run in core.runs.by_id.values() if run.share_id and run.html]
+    if len(visits) + core.visitors_arriving >= core.settings.max_visitors:
+        if not (left := [run for run in visits if run.viewed and not run.holds]):
+            raise Failure.unavailable("Too many people are looking at shared pages. Try again in a while.")
         core.runs.stop(left[0])
-    else:
-        raise Failure.unavailable("Too many people are looking at shared pages. Try again in a while.")
+    core.visitors_arriving += 1
+    try:
+        yield
+    finally:
+        core.visitors_arriving -= 1
 
 
 async def end_with(core: "Core", share: Share, run: Run) -> None:
     """Stop a visitor's run when the link expires, or is revoked through another server on the database."""
-    while not run.stopped and share in await core.shares.current(share.snippet_id):  # noqa: ASYNC110
+    while not run.stopped and share.seconds_left > 0:
+        with contextlib.suppress(Failure):  # The database may be locked for a moment.
+            if share not in await core.shares.current(share.snippet_id):
+                break
         await asyncio.sleep(min(RECHECK_INTERVAL, max(0, share.seconds_left)))
     core.runs.stop(run)

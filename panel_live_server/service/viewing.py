@@ -4,13 +4,14 @@ That is the shared run or, for a visitor or a URL with arguments of its own, a s
 Cancelling a wait leaves the code running, so a page that gave up can ask again.
 """
 
+import contextlib
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..kernels.run import Run
 from ..snippets.model import Snippet
 from ..snippets.shares import Share
-from . import running, sharing
+from . import running, sharing, thumbnails
 
 if TYPE_CHECKING:
     from .core import Core
@@ -48,19 +49,21 @@ async def run_for(core: "Core", visit: Visit) -> Run:
             current = await core.runs.shared(visit.snippet.id, visit.snippet.version)
             if current and current.is_stuck(core.settings.run_timeout):  # A reload is the way out of a hung app.
                 core.runs.stop(current)
-            return await running.shared(core, visit.snippet)
-        while (run := await core.runs.claim(visit.key)) is None:
+            run = await running.shared(core, visit.snippet)
+            if run.picture is None and not visit.snippet.draft:
+                core.background.start(thumbnails.store_if_missing(core, visit.snippet))
+            return run
+        while (own := await core.runs.claim(visit.key)) is None:
             await prepare(core, visit)
-        run.keep_for = SEPARATE_RUN_LIFETIME
-        return run
+        own.keep_for = SEPARATE_RUN_LIFETIME
+        return own
 
 
 async def _start_separate(core: "Core", visit: Visit) -> Run:
-    if visit.share:
-        sharing.make_room_for_visitor(core)
-    candidate = await running.stored(visit.snippet)
-    async with running.start(core, candidate, visit.query, visit.share.id if visit.share else "") as run:
-        core.runs.set_aside(run, visit.key, SEPARATE_RUN_LIFETIME)
+    with sharing.arriving(core) if visit.share else contextlib.nullcontext():
+        candidate = await running.stored(visit.snippet)
+        async with running.start(core, candidate, visit.query, visit.share.id if visit.share else "") as run:
+            core.runs.set_aside(run, visit.key, SEPARATE_RUN_LIFETIME)
     if visit.share:
         core.background.start(sharing.end_with(core, visit.share, run))
     return run

@@ -2,6 +2,7 @@
 
 import ast
 import base64
+import re
 import zlib
 from pathlib import Path
 
@@ -59,7 +60,7 @@ def _circumstances(snippet: Snippet, values: Path | None) -> list[str]:
         except OSError as error:
             raise Failure("notebook", f"The snippet's notebook values cannot be read: {error}") from None
         setup.append(_LOADER.format(reader=_UNPACK.read_text(encoding="utf-8"), data=data))
-    if "random" in snippet.code:
+    if re.search("rand|sample|shuffle|rvs|permut|choice", snippet.code):
         seeds = f'__import__("random").seed({snippet.seed})\n__import__("numpy").random.seed({snippet.seed})'
         setup.append(f"# The same random numbers as on the live page.\n{seeds}")
     return setup

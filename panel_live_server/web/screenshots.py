@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import itertools
 import json
 
 from jupyter_server.auth.decorator import authorized
@@ -32,9 +33,8 @@ class ScreenshotHandler(ApiHandler):
         core = await self.extension.core()
         shot = await self.unless_abandoned(screenshot.screenshot(core, request, self.cwd))
         capture, limit = shot.capture, min(core.settings.diagnostics_max_chars, MAX_HEADER_JSON)
-        controls = list(capture.controls)
-        while len(json.dumps(controls)) > MAX_HEADER_JSON:
-            controls.pop()
+        sizes = itertools.accumulate(len(json.dumps(control)) for control in capture.controls)
+        controls = capture.controls[: sum(size <= MAX_HEADER_JSON for size in sizes)]
         tiles = {"total_tiles": capture.total_tiles, "captured_tiles": len(capture.images)}
         console = report.console(capture, limit // 2)
         self._set_json("X-PLS-Capture", {"controls": controls, **tiles, "notes": capture.notes})

@@ -11,7 +11,7 @@ from fastmcp import Client
 from playwright.async_api import expect
 
 from .. import pictures
-from ..harness import FIXTURES, PLS, SLIDER, call, eventually, free_port
+from ..harness import FIXTURES, PLS, SLIDER, call, eventually, free_port, make_certificate, stdio_client
 
 NGINX = """
 daemon off; master_process off; pid nginx.pid; error_log stderr;
@@ -52,8 +52,7 @@ async def nginx(folder, upstream, rules):
     (folder / "nginx.conf").write_text(
         NGINX.format(port=port, upstream=upstream, rules=rules.format(upstream=upstream))
     )
-    certificate = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -keyout key.pem -out cert.pem"
-    await asyncio.to_thread(subprocess.run, certificate.split(), cwd=folder, check=True, capture_output=True)
+    await asyncio.to_thread(make_certificate, folder)
     process = await asyncio.create_subprocess_exec(program, "-p", folder, "-c", "nginx.conf", "-e", "stderr")
 
     def listening():
@@ -110,6 +109,13 @@ async def test_pls_serve_through_jupyter_server_proxy(lab, serve, page):
 
     async def drawn():
         return pictures.count(await page.screenshot()) > 5000
+
+    async with stdio_client(
+        {**lab.env, "PANEL_LIVE_SERVER_TOKEN": server.token}, server.root, "--url", prefix
+    ) as client:
+        assert (await call(client, "evaluate", code="import os\nos.environ.get('JUPYTER_RUNTIME_DIR')")).text.endswith(
+            f"{server.home}/runtime'"
+        )
 
     await show(SLIDER)
     await check_slider(page.frame_locator("iframe"))

@@ -1,3 +1,5 @@
+import asyncio
+
 from playwright.async_api import expect
 
 from ..harness import SLIDER
@@ -58,6 +60,8 @@ async def test_links_expire_visitors_are_limited_and_the_operator_can_turn_it_of
     page = await opened(context, brief["url"], "square=4")
     assert (await server.anonymous("GET", lasting["url"])).status_code == 503
     await expect(page.get_by_text("has expired")).to_be_visible()
+    together = await asyncio.gather(*(server.anonymous("GET", f"{lasting['url']}&n={n}") for n in range(4)))
+    assert sorted(each.status_code for each in together) == [200, 503, 503, 503]
 
     await server.stop()
     server.env["PANEL_LIVE_SERVER_SHARING"] = "false"

@@ -74,7 +74,7 @@ def test_odd_frames(frame, tmp_path):
 
 
 def test_ordinary_data_is_stored_without_a_pickle(tmp_path):
-    frame = pd.DataFrame({name: column for name, column in COLUMNS.items() if name not in ("arrow", "utc")})
+    frame = pd.DataFrame(COLUMNS)
     value = {
         "frame": frame,
         "grid": np.eye(2),

@@ -22,6 +22,7 @@ FIELDS = st.sampled_from(["click", "select", "fill", "key", "drag", "wait", "val
         ({"do": [{"wait": 1}] * 21}, "the limit is 20"),
         ({"do": [{"wait": 10**12}]}, "may add up to 30000 ms"),
         ({"do": [{"wait": float("inf")}]}, "malformed"),
+        ({"do": [{"wait": 10**400}, {"wait": 1.5}]}, "malformed"),
         ({"do": [{"wait": -1}]}, "malformed"),
         ({"do": [{"wait": 1}, {"hover": "x"}]}, "Step 2"),
         ({"do": ["click"]}, "must be one of"),

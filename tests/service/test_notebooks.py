@@ -9,7 +9,7 @@ from ..harness import call, eventually
 from ..notebooks import running_notebook
 
 CELL = """
-import dataclasses, functools, socket
+import contextlib, dataclasses, functools, socket
 import hvplot.pandas
 import matplotlib.pyplot as plt
 import numpy as np
@@ -35,10 +35,17 @@ class Unit:
     def label(self):
         return f"{self.name}/{RATE}"
 
-unit = Unit("kg")
+    def is_current(self):
+        return self is unit
+
+unit, max = Unit("kg"), 7
+
+@contextlib.contextmanager
+def opened():
+    yield open.__name__
 """
-USE = "print(double(df.sold).tolist(), [step(2) for step in steps], fib(10), unit.label(), isinstance(unit, Unit))"
-PRINTED = "[61, 101, 41] [3, 20] 55 kg/10 True"
+USE = "print(double(df.sold).tolist(), [step(2) for step in steps], fib(10), unit.label(), isinstance(unit, Unit), max, opened().__enter__())"
+PRINTED = "[61, 101, 41] [3, 20] 55 kg/10 True 7 open"
 
 
 @pytest.fixture(scope="module")

@@ -31,6 +31,19 @@ async def test_a_run_that_raises_is_stored_with_its_error(lab):
     assert (await lab.snippet(answer["id"]))["status"] == "error"
 
 
+async def test_an_error_that_is_not_unicode_is_still_text(lab):
+    code = "raise ValueError(b'\\xff'.decode(errors='surrogateescape'))"
+    assert (await lab.http.post("api/snippet", json={"code": code})).json()["error_message"].endswith("\\udcff")
+
+
+async def test_a_rerun_records_a_package_that_has_gone(lab):
+    (module := lab.root / "here_today.py").write_text("")
+    shown = await lab.show("import here_today\n1")
+    module.unlink()
+    answer = (await lab.http.post("api/snippet/rerun", params={"id": shown["id"]})).json()
+    assert (answer["status"], answer["error_message"][:10]) == ("error", "[packages]")
+
+
 @pytest.mark.parametrize(
     ("body", "status", "text"),
     [
