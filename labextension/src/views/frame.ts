@@ -8,6 +8,8 @@ import { type Api, isGone } from '../server/api';
 const GREETING_MS = 2000;
 /** A key this young is good for the reload that a page makes by itself. */
 const FRESH_KEY_MS = 60_000;
+/** A frame that is only scrolled past, or in view while its notebook is laid out, is not loaded. */
+const IN_VIEW_MS = 80;
 
 /** `arrived` is any page of ours, such as one that says the code is running or has failed. */
 export type FrameState = 'waiting' | 'arrived' | 'drawn' | 'failed';
@@ -53,8 +55,16 @@ export class LiveFrame extends Widget {
     super.dispose();
   }
 
+  private _onSeen(inView: boolean): void {
+    this._stopTimer();
+    if (inView) {
+      this._timer = window.setTimeout(() => void this._load(), IN_VIEW_MS);
+    }
+  }
+
   private async _load(): Promise<void> {
     this._observer.disconnect();
+    this._stopTimer();
     const iframe = (this._iframe = document.createElement('iframe'));
     try {
       iframe.src = await this._api.frameUrl(this._snippetId);
@@ -148,5 +158,5 @@ export class LiveFrame extends Widget {
   private _timer = 0;
   private readonly _stateChanged = new Signal<this, void>(this);
   private readonly _measured = new Signal<this, number | null>(this);
-  private readonly _observer = new IntersectionObserver(seen => seen.at(-1)!.isIntersecting && void this._load());
+  private readonly _observer = new IntersectionObserver(seen => this._onSeen(seen.at(-1)!.isIntersecting));
 }

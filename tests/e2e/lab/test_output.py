@@ -3,7 +3,7 @@ import io
 import uuid
 
 import nbformat
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from nbformat.v4 import new_code_cell, new_notebook, new_output
 from PIL import Image
 from playwright.async_api import expect
 
@@ -31,7 +31,7 @@ async def test_a_saved_notebook_is_live_again(lab, page):
     name = f"Output {uuid.uuid4().hex[:6]}"
     id = (await lab.show(CODE, name=name))["id"]
     stretching = (await lab.show(STRETCHING))["id"]
-    gap = new_markdown_cell("\n\n".join(["text"] * 60))
+    gap = new_code_cell("#\n" * 80)
     cells = [cell(id, name), cell("gone", "<i>Gone</i>"), gap, cell(stretching, "Far")]
     path = lab.root / f"{uuid.uuid4().hex}.ipynb"
     kernel = {"name": "python3", "display_name": "Python 3"}
