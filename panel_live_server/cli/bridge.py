@@ -25,7 +25,11 @@ Send = Callable[[Message], Coroutine[Any, Any, None]]
 HANDSHAKE_VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
 MODERN_VERSIONS = ("2026-07-28",)
 META = "io.modelcontextprotocol/"
-CAPABILITIES: Message = {"tools": {"listChanged": False}}
+CAPABILITIES: Message = {
+    "tools": {"listChanged": False},
+    "resources": {"listChanged": False, "subscribe": False},
+    "extensions": {META + "ui": {}},
+}
 PARSE_ERROR, INVALID_REQUEST, INTERNAL_ERROR = -32700, -32600, -32603
 
 

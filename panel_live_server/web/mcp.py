@@ -11,10 +11,13 @@ from jupyter_server.auth.decorator import authorized
 from tornado import web
 from tornado.iostream import StreamClosedError
 
+from . import links, page
 from .base import ApiHandler
+from .socket import viewers_of
 
 if TYPE_CHECKING:
     from ..extension import PanelLiveServer
+    from ..kernels.run import Run
 
 SESSION_HEADER = "Mcp-Session-Id"
 _CREDENTIALS = ("authorization", "cookie")
@@ -52,7 +55,7 @@ class McpHandler(ApiHandler):
         if session:
             self._calls[call] = self._ended
         try:
-            await app(self._scope(), self._receive, self._send)
+            await app(self._scope(await self._state()), self._receive, self._send)
         finally:
             self._calls.pop(call, None)
 
@@ -73,7 +76,21 @@ class McpHandler(ApiHandler):
             return {}
         return message if isinstance(message, dict) else {}
 
-    def _scope(self) -> Message:
+    async def _state(self) -> dict[str, object]:
+        """What the tools need of this layer, which they may not import."""
+        return {
+            "cwd": self.cwd,
+            "link": self.link,
+            "origin": links.origin_of(self.public_url),
+            "frame_url": self._frame_url,
+            "page": _page_for_tunnel,
+            "viewers": await viewers_of(self),
+        }
+
+    def _frame_url(self, snippet_id: str) -> str:
+        return f"{self.plain_link(snippet_id)}&key={self.extension.keys.make('frame', snippet_id)}"
+
+    def _scope(self, state: dict[str, object]) -> Message:
         headers = [(name.lower(), value) for name, value in self.request.headers.get_all()]
         return {
             "type": "http",
@@ -84,7 +101,7 @@ class McpHandler(ApiHandler):
             "path": "/mcp",
             "query_string": b"",
             "headers": [(k.encode(), v.encode("latin-1")) for k, v in headers if k not in _CREDENTIALS],
-            "state": {"cwd": self.cwd, "link": self.link},
+            "state": state,
         }
 
     async def _receive(self) -> Message:
@@ -109,3 +126,7 @@ class McpHandler(ApiHandler):
     def on_connection_close(self) -> None:
         super().on_connection_close()
         self._ended.set()
+
+
+def _page_for_tunnel(run: "Run") -> str:
+    return page.live(run.html, "", run.snippet_id, run.id, key="")

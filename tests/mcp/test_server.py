@@ -65,6 +65,7 @@ async def test_a_failed_show_is_quiet_and_stores_nothing(lab, mcp, arguments, la
 async def test_the_tools_are_brief_and_honest(mcp):
     tools = {tool.name: tool for tool in await mcp.list_tools()}
     assert tools.keys() == {
+        "live_view",
         "notebooks",
         "show",
         "screenshot",
