@@ -6,6 +6,8 @@ import panel as pn
 from panel.widgets.base import CompositeWidget
 from panel.widgets.base import WidgetBase as Widget
 
+from . import figures
+
 
 def facts() -> dict[str, dict[str, Any]]:
     """By model id. A radio group's has no name, a discrete slider's only positions, a figure's only pixels."""
@@ -21,7 +23,7 @@ def facts() -> dict[str, dict[str, Any]]:
             options = [str(option) for option in getattr(widget, "options", ())]
             _note(known, slider, {"name": widget.label, "options": options})
     for pane in _on_page(pn.pane.Matplotlib):
-        if pane.object is not None and not any(map(_shows_data, pane.object.axes)):
+        if pane.object is not None and figures.is_empty(pane.object):
             _note(known, pane, {"empty": {}})
     return known
 
@@ -39,13 +41,6 @@ def need_python() -> bool:
 def _on_page(kind: type) -> list[Any]:
     roots = [view[0] for view in list(pn.state._views.values()) if isinstance(view[0], pn.viewable.Viewable)]
     return [component for root in roots for component in root.select(kind)]
-
-
-def _shows_data(axes: Any) -> bool:
-    if not axes.has_data():
-        return bool(axes.texts or axes.tables or axes.artists)
-    # Only a plain pair of axes can be judged by its limits.
-    return axes.name != "rectilinear" or not axes.lines or bool(axes.dataLim.overlaps(axes.viewLim))
 
 
 def _note(known: dict[str, dict[str, Any]], widget: Any, facts: dict[str, Any]) -> None:

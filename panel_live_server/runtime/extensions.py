@@ -6,8 +6,11 @@ import panel as pn
 from bokeh.document import Document
 from panel.config import panel_extension
 
+from . import environment
+
 # A component that a callback adds later is not in the first document, but it is in the code.
 _BY_NAME = {
+    "$$": "mathjax",
     "CodeEditor": "codeeditor",
     "DeckGL": "deckgl",
     "ECharts": "echarts",
@@ -30,6 +33,10 @@ _BY_NAME = {
     "notifications": "notifications",
 }
 _BY_IMPORT = {"altair": "vega", "plotly": "plotly", "pydeck": "deckgl", "pyecharts": "echarts"}
+NO_IPYWIDGETS = (
+    "Showing ipywidgets needs the package ipywidgets-bokeh, which is not installed. Only the user can install it."
+    " Use Panel's own widgets instead, such as pn.widgets.IntSlider with pn.bind."
+)
 
 
 def load_named(tree: ast.AST, imports: list[str]) -> None:
@@ -37,10 +44,18 @@ def load_named(tree: ast.AST, imports: list[str]) -> None:
     for node in ast.walk(tree):
         if isinstance(node, ast.Attribute):
             names.add(node.attr)
+            if (getattr(node.value, "id", ""), node.attr) == ("param", "DataFrame"):  # The widget that edits it.
+                names.add("Tabulator")
         elif isinstance(node, ast.ImportFrom) and (node.module or "").startswith("panel"):
             names.update(alias.name for alias in node.names)
+        elif isinstance(node, ast.Constant) and node.value == "plotly":  # The back end of HoloViews or pandas.
+            names.add("Plotly")
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str) and "$$" in node.value:
+            names.add("$$")
     wanted = {_BY_NAME[name] for name in names & _BY_NAME.keys()}
     wanted |= {_BY_IMPORT[name] for name in imports if name in _BY_IMPORT}
+    if "ipywidgets" in imports and not environment.missing(["ipywidgets", "ipywidgets_bokeh"]):
+        wanted.add("ipywidgets")
     pn.extension(*sorted(wanted))
 
 

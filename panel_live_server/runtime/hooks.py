@@ -1,8 +1,8 @@
 """Send each library's way of showing something to the run's outputs, not to a window or a new server."""
 
-import importlib
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Callable
+from functools import partial
 from types import FunctionType
 from typing import Any
 
@@ -14,42 +14,70 @@ import panel as pn
 from IPython.core.getipython import get_ipython
 from panel.viewable import ServableMixin
 
-from . import views
+from . import imports, views
 from .outputs import Outputs
 
 
-def install(outputs: Outputs, imports: Collection[str], inline: bool) -> None:
+def install(outputs: Outputs, inline: bool) -> None:
     _hook_ipython(outputs)
     _hook_panel(outputs, inline)
     _hook_bokeh(outputs)
-    if pyplot := _if_used("matplotlib.pyplot", imports):
-        pyplot.show = lambda *_, **__: outputs.display_open_figures()
-        pyplot.Figure.show = lambda figure, *_, **__: outputs.display_once(figure)
-    if plotly := _if_used("plotly.io", imports):
-        plotly.show = lambda figure, *_, **__: outputs.display_once(figure)
-    if altair := _if_used("altair", imports):
-        altair.data_transformers.disable_max_rows()
-        altair.TopLevelMixin.show = lambda chart, *_, **__: outputs.display_once(chart)
+    show = _ignoring_options(outputs.display_once)
+    imports.on_import(
+        {
+            "altair": partial(_hook_altair, show),
+            "matplotlib": _replacing("use", _do_nothing),  # There is no window to choose a toolkit for.
+            "matplotlib.figure": _replacing("Figure.show", show),
+            "matplotlib.pyplot": _replacing("show", lambda *_, **__: outputs.display_figures()),
+            "PIL.Image": _replacing("Image.show", _ignoring_options(outputs.display)),
+            "plotly.io": _replacing("show", show),
+            "plotly.offline": _replacing("init_notebook_mode", _do_nothing),
+            "tqdm.notebook": _hook_tqdm,
+        }
+    )
 
 
-def _if_used(module: str, imports: Collection[str]) -> Any:
-    package = module.partition(".")[0]
-    if package in imports or (package == "matplotlib" and "seaborn" in imports):
-        try:
-            return importlib.import_module(module)
-        except ImportError:  # An optional import, which the snippet handles itself.
-            return None
-    return sys.modules.get(module)
+def _replacing(path: str, function: Callable[..., None]) -> imports.Patch:
+    owner, _, name = path.rpartition(".")
+    return lambda module: setattr(getattr(module, owner) if owner else module, name, function)
+
+
+def _ignoring_options(show: Callable[[Any], None]) -> Callable[..., None]:
+    return lambda value, *_, **__: show(value)
+
+
+def _do_nothing(*_: Any, **__: Any) -> None:
+    pass
+
+
+def _hook_altair(show: Callable[..., None], altair: Any) -> None:
+    altair.data_transformers.disable_max_rows()
+    altair.TopLevelMixin.show = show
+
+
+def _hook_tqdm(notebook: Any) -> None:
+    """Progress is over before anyone sees the page, so a line of text does, with or without ipywidgets."""
+    plain = sys.modules["tqdm.std"]
+    notebook.tqdm, notebook.trange, notebook.IProgress = plain.tqdm, plain.trange, object
 
 
 def _hook_ipython(outputs: Outputs) -> None:
-    def display(*values: Any, raw: bool = False, **_: Any) -> None:
+    def display(*values: Any, raw: bool = False, display_id: Any = None, clear: bool = False, **options: Any) -> Any:
+        handle_type: Any = IPython.display.DisplayHandle
+        handle = handle_type(None if display_id is True else display_id) if display_id else None
+        if clear:
+            outputs.clear()
         for value in values:
-            outputs.display(views.from_bundle(value) if raw else value)
+            shown = views.from_bundle(value, options.get("metadata")) if raw else value
+            if handle:
+                outputs.display_in_slot(handle.display_id, shown)
+            else:
+                outputs.display(shown)
+        return None if options.get("update") else handle
 
     shell: Any = get_ipython()
-    shell.display_pub.publish = lambda data, *_, **__: display(data, raw=True)
-    shell.display_pub.clear_output = lambda *_, **__: None
+    shell.display_pub.publish = lambda data, metadata=None, *_, **__: display(data, raw=True, metadata=metadata)
+    shell.display_pub.clear_output = lambda *_, **__: outputs.clear()
     for module in (sys.modules["builtins"], IPython.display, IPython.core.display_functions):
         vars(module)["display"] = display
 
@@ -73,14 +101,19 @@ def _hook_panel(outputs: Outputs, inline: bool) -> None:
 
     ServableMixin.servable = servable  # type: ignore[method-assign]
     ServableMixin.show = serve  # type: ignore[method-assign,assignment]
+    pn.viewable.Viewable.embed = lambda self, *_, **__: self  # type: ignore[method-assign]
     pn.serve = pn.io.serve = pn.io.server.serve = serve  # type: ignore[assignment]
     # Panel derives this from the module's name, which must stay "__main__" for the other guard.
     type(pn.state).served = property(lambda _: True)  # type: ignore[method-assign,assignment]
 
 
 def _hook_bokeh(outputs: Outputs) -> None:
+    def show(shown: Any, *_: Any, **__: Any) -> None:
+        document = bokeh.io.curdoc()
+        if isinstance(shown, FunctionType):  # An app, which fills the document that it is given.
+            shown(document)
+        elif shown not in document.roots:
+            outputs.display_once(shown)
+
     for module in (bokeh.io, bokeh.plotting):
-        vars(module).update(
-            show=lambda model, *_, **__: outputs.display_once(model),
-            output_notebook=lambda *_, **__: None,
-        )
+        vars(module).update(show=show, output_notebook=_do_nothing)

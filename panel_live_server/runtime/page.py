@@ -1,5 +1,8 @@
 """Prove that a document can be sent to a browser, and write the HTML that will fetch it."""
 
+import re
+from pathlib import Path
+
 from bokeh.core.json_encoder import serialize_json
 from bokeh.core.serialization import Serializer
 from bokeh.document import Document
@@ -7,6 +10,9 @@ from bokeh.document.events import MessageSentEvent
 from bokeh.server.session import ServerSession
 from panel.io.resources import Resources
 from panel.io.server import server_html_page_for_session
+
+_SCRIPT = Path(__file__).with_name("page.js").read_text("utf-8")
+_OUTSIDE_STYLESHEET = re.compile(r"""<link (?=[^>]*rel=.stylesheet)(?=[^>]*href=.(?:https?:)?//)(?![^>]*media=)""")
 
 
 def serialize(document: Document) -> None:
@@ -31,10 +37,16 @@ def html(session: ServerSession) -> str:
     document = session.document
     # The page reconnects by itself, also to a kernel that has been started again.
     document.config.update(reconnect_session=False, notifications=None, notify_connection_status=False)
-    return server_html_page_for_session(
+    markup = server_html_page_for_session(
         session,
         resources=resources(),
         title=document.title,
         template=document.template,
         template_variables=document.template_variables,
     )
+    return without_blocking_styles(markup).replace("</head>", f"<script>{_SCRIPT}</script></head>", 1)
+
+
+def without_blocking_styles(markup: str) -> str:
+    """A browser draws nothing until each stylesheet for the screen has come, and a firewall may hold a font's."""
+    return _OUTSIDE_STYLESHEET.sub("""<link media="print" onload="this.media='all'" """, markup)

@@ -6,10 +6,11 @@ import ast
 import asyncio
 import builtins
 import contextvars
+import functools
 import inspect
 import linecache
 import sys
-from collections.abc import Coroutine
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import ModuleType
@@ -60,14 +61,22 @@ class Program:
 
 def behave_like_a_script() -> None:
     """Mend the calls that assume no running event loop, or a person at a terminal."""
-    run = asyncio.run
+    run, run_until_complete = asyncio.run, asyncio.BaseEventLoop.run_until_complete
 
-    def run_beside_the_loop(main: Coroutine[Any, Any, Any], **options: Any) -> Any:
+    def beside_the_loop(function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+        if asyncio._get_running_loop() is None:
+            return function(*arguments, **options)
         with ThreadPoolExecutor(1) as pool:
-            return pool.submit(contextvars.copy_context().run, lambda: run(main, **options)).result()
+            return pool.submit(contextvars.copy_context().run, lambda: function(*arguments, **options)).result()
+
+    def complete(loop: asyncio.BaseEventLoop, work: Any) -> Any:
+        if loop.is_running() and inspect.iscoroutine(work):
+            return beside_the_loop(run, work)
+        return beside_the_loop(run_until_complete, loop, work)
 
     def no_input(prompt: object = "") -> NoReturn:
         raise EOFError("input() has no terminal to read from. Use a widget, such as pn.widgets.TextInput.")
 
-    asyncio.run = run_beside_the_loop
+    asyncio.run = functools.partial(beside_the_loop, run)
+    asyncio.BaseEventLoop.run_until_complete = complete  # type: ignore[method-assign,assignment]
     builtins.input = no_input

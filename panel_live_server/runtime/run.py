@@ -15,7 +15,7 @@ import panel as pn
 from bokeh.document import Document
 from bokeh.server.session import ServerSession
 
-from . import environment, extensions, hooks, page, program, tracebacks
+from . import environment, extensions, hooks, page, program, tracebacks, views
 from .outputs import Outputs
 from .streams import Log
 from .unpack import unpack_values
@@ -82,16 +82,23 @@ class Run:
         inline = job.method == "inline"
         outputs = self.outputs
         with self._collecting():
+            hooks.install(outputs, inline)
             extensions.load_named(code.tree, job.imports)
-            hooks.install(outputs, job.imports, inline)
-            value = await self._execute(code)
+            views.keep_panes_in_bounds()
+            try:
+                value = await self._execute(code)
+            except SystemExit as ending:  # As `sys.exit(main())` ends a script that has done its work.
+                outputs.muted, value = False, None
+                outputs.display_figures()
+                if ending.code or not (_is_served(document) or outputs.layout(with_text=inline) is not None):
+                    raise
             if inline:
                 if value is not None and not code.silenced:
-                    outputs.display_once(value)
+                    outputs.display_last(value)
                 outputs.skip_figures_inside_panes()
-                outputs.display_open_figures()
+                outputs.display_figures()
             outputs.closed = True
-            served = bool(document.roots) or document in pn.state._templates
+            served = _is_served(document)
             if (inline or not served) and (layout := outputs.layout(with_text=inline)) is not None:
                 layout.servable(title=outputs.title)
             elif not served:
@@ -101,7 +108,7 @@ class Run:
         """Run code in the module that `build` made, or in a new one. Gives the last value's repr."""
         code = program.Program(job.source, tracebacks.EVALUATE_FILE, self._prepare(job))
         self.outputs.closed = True
-        hooks.install(self.outputs, (), inline=True)
+        hooks.install(self.outputs, inline=True)
         value = await self._execute(code)
         return "" if value is None or code.silenced else repr(value)
 
@@ -123,6 +130,10 @@ class Run:
             yield
         finally:
             self.log.on_print = None
+
+
+def _is_served(document: Document) -> bool:
+    return bool(document.roots) or document in pn.state._templates
 
 
 def _tests(statement: ast.stmt, word: str) -> bool:

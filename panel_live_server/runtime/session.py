@@ -58,7 +58,7 @@ class Sessions(Application):
         except Failure:
             raise
         except Exception as error:
-            raise Failure("render", tracebacks.describe(error)) from None
+            raise _failure("render", error) from None
         stock_template = document.template is FILE
         return session, {"html": html, "token": token, "extensions": loaded, "stock_template": stock_template}
 
@@ -106,6 +106,12 @@ async def guarded(work: Awaitable[T]) -> T:
         raise
     except BaseException as error:
         layer = "runtime" if tracebacks.raised_by_snippet(error) else "render"
-        raise Failure(layer, tracebacks.describe(error)) from None
+        raise _failure(layer, error) from None
     finally:
         signal.signal(signal.SIGINT, previous)
+
+
+def _failure(layer: str, error: BaseException) -> Failure:
+    if isinstance(error, ModuleNotFoundError) and error.name == "ipywidgets_bokeh":
+        return Failure("extensions", extensions.NO_IPYWIDGETS)
+    return Failure(layer, tracebacks.describe(error))

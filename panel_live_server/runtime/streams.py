@@ -3,6 +3,7 @@
 import io
 import logging
 import os
+import re
 import sys
 from collections import Counter, deque
 from collections.abc import Callable
@@ -11,6 +12,10 @@ from . import tracebacks
 
 KEPT_CHARS = 50_000
 KEPT_ERRORS = 20
+_PLUMBING = ("bokeh.server", "bokeh.util.tornado", "panel.io.document")
+# Advice that asks for nothing: extensions are loaded for the snippet, and layouts size and fill themselves.
+_NO_NEWS = re.compile("was loaded automatically|by a child's sizing|EMPTY_LAYOUT|FIXED_SIZING_MODE|MISSING_RENDERERS")
+_ESCAPES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
 class Transcript:
@@ -37,7 +42,17 @@ class Transcript:
     def __str__(self) -> str:
         gap = f"\n… {self._dropped:,} characters left out …\n" if self._dropped else ""
         text = self._head.getvalue() + gap + "".join(self._tail)
-        return text.encode(errors="backslashreplace").decode()
+        return _as_a_terminal_shows(text).encode(errors="backslashreplace").decode()
+
+
+def _as_a_terminal_shows(text: str) -> str:
+    """Without colour codes, and with only the last state of a line that was written over, as by a progress bar."""
+    lines = _ESCAPES.sub("", text).split("\n")
+    return "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines)
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    return not _NO_NEWS.search(record.getMessage())
 
 
 class _Sink(io.RawIOBase):
@@ -83,6 +98,7 @@ class Log(logging.Handler):
         for handler in logging.getLogger("param").handlers:
             if isinstance(handler, logging.StreamHandler):
                 handler.stream = sys.stderr
+                handler.addFilter(_is_news)
         for name in ("asyncio", "bokeh", "panel", "tornado"):
             logger = logging.getLogger(name)
             logger.handlers = [self]
@@ -98,7 +114,7 @@ class Log(logging.Handler):
         error = record.exc_info[1] if record.exc_info else None
         if error is not None:
             self.add_error(error)
-        elif not record.name.startswith(("bokeh.server", "bokeh.util.tornado", "panel.io.document")):
+        elif not record.name.startswith(_PLUMBING) and _is_news(record):
             self.transcript.add(f"{record.levelname}: {record.getMessage()}\n")
 
     def add_error(self, error: BaseException) -> None:

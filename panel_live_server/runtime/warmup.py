@@ -40,7 +40,7 @@ def preload(packages: Iterable[str]) -> None:
             if package == "matplotlib":
                 _draw_matplotlib()
             if package == "plotly":
-                importlib.import_module("plotly.express").bar(x=["a"], y=[1]).to_plotly_json()
+                _draw(importlib.import_module("plotly.express").bar(x=["a"], y=[1]))
 
 
 def rehearse() -> None:
@@ -54,10 +54,6 @@ def _draw_sample(varied: bool) -> None:
     import hvplot.pandas  # noqa: F401
     import pandas as pd
     import panel as pn
-    from bokeh.document import Document
-    from panel.io.resources import bundle_resources
-
-    from . import page
 
     pn.extension()
     frame = pd.DataFrame({"name": ["a", "b"], "x": [1, 2], "y": [1.5, 2.5]})
@@ -65,6 +61,17 @@ def _draw_sample(varied: bool) -> None:
     if varied:
         overlay = frame.hvplot.line(x="x", y="y") * frame.hvplot.scatter(x="x", y="y", by="name")
         sample.extend(["# Title", pn.widgets.IntSlider(), frame, overlay])
+    _draw(sample)
+
+
+def _draw(value: object) -> None:
+    import panel as pn
+    from bokeh.document import Document
+    from panel.io.resources import bundle_resources
+
+    from . import page
+
+    sample = pn.Column(value)
     document = Document()
     root = sample.get_root(document)
     document.add_root(root)

@@ -6,6 +6,7 @@ import contextlib
 import re
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from playwright.async_api import BrowserContext, CDPSession, ConsoleMessage, Error, Page, Request, Response
 
@@ -18,6 +19,7 @@ LIBRARIES = [
 ]
 MAX_PAGES = 50
 RECYCLE_TIMEOUT = 1
+ORNAMENT_PATIENCE = 0.75
 MAX_CONSOLE_ENTRIES = 1000
 MAX_ENTRY_CHARS = 500
 
@@ -25,7 +27,8 @@ MAX_ENTRY_CHARS = 500
 _ROUTINE = re.compile(
     r"Bokeh items were rendered|Bokeh: BokehJS|setting log level|Failed to load resource|GL Driver Message"
     r"|software WebGL|willReadFrequently|parser-blocking|Download the React DevTools"
-    r"|[Uu]nhandled ERROR reply|The input spec uses Vega"
+    r"|[Uu]nhandled ERROR reply|The input spec uses Vega|in-browser Babel|jquery-ui is required|wasn't built properly"
+    r"|allowUnionTypes|^http\S+/ipywidgets_bokeh/$"
 )
 _STREAMS = ("eventsource", "media", "websocket")
 
@@ -81,6 +84,13 @@ class Tab:
             self.requests_seen += 1
             self._pending.add(request)
             self._network_idle.clear()
+            if self._is_ornament(request):
+                asyncio.get_running_loop().call_later(ORNAMENT_PATIENCE, self._done, request)
+
+    def _is_ornament(self, request: Request) -> bool:
+        """Whether it is for a font, an icon or a stylesheet from elsewhere, which a firewall may leave hanging."""
+        outside = urlsplit(request.url).netloc != urlsplit(self.page.url).netloc
+        return outside and (request.resource_type in ("font", "stylesheet") or "/@tabler/icons" in request.url)
 
     def _answered(self, response: Response) -> None:
         if response.status >= 400:

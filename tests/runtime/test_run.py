@@ -4,6 +4,8 @@ import ast
 
 import pytest
 
+from ..harness import call
+
 PANES = """
 import html, panel as pn
 (document,) = {view[2] for view in pn.state._views.values()}
@@ -29,15 +31,35 @@ PN, PLT = "import panel as pn\n", "import matplotlib.pyplot as plt\n"
             ["printed <b>", "Markdown shown", "printed 2", "Markdown last"],
         ),
         ("print(1)\n'hidden';", ["printed 1"]),
-        ("from IPython.display import HTML, display\ndisplay(HTML('<i>x</i>'))", ["HTML"]),
+        ("from IPython.display import HTML, display\ndisplay(HTML('<i>x</i>'))", ["HTML <i>x</i>"]),
         ("class Rich:\n    def _repr_latex_(self): return '$x$'\nRich()", ["LaTeX"]),
         ("import pandas as pd\npd.DataFrame({'a': range(5)})", ["DataFrame"]),
         ("import pandas as pd\npd.DataFrame({'a': range(1_000_000)})", ["Tabulator"]),
-        (PLT + "plt.plot([1])\nplt.show()\nplt.plot([2])\nplt.title('t')", ["Matplotlib", "Matplotlib"]),
-        (PLT + "figure, axes = plt.subplots(2, 2)\naxes", ["Matplotlib"]),
+        (PLT + "plt.plot([1])\nplt.show()\nplt.plot([2])\nplt.title('t')", ["PNG", "PNG"]),
+        (PLT + "figure, axes = plt.subplots(2, 2)\naxes", ["PNG"]),
         (PLT + PN + "figure, _ = plt.subplots()\npn.Row(figure)", ["Matplotlib"]),
-        (PLT + "%matplotlib inline\nplt.hist([1, 2])", ["Matplotlib"]),
+        (PLT + "%matplotlib inline\nplt.hist([1, 2])", ["PNG"]),
+        (PLT + "import matplotlib\nmatplotlib.use('TkAgg')\nplt.boxplot([1, 2])", ["PNG"]),
+        (PLT + "import sys\ndef main():\n    plt.plot([1])\nsys.exit(main())", ["PNG"]),
         ("import plotly.express as px\npx.bar(y=[1]).show()", ["Plotly"]),
+        ("import numpy as np\nnp.zeros(2)", ["printed array([0., 0.])"]),
+        ("from PIL import Image\nImage.new('RGB', (9, 9)).show()", ["PNG"]),
+        ("print('1%\\r\\x1b[31m100%\\x1b[0m')", ["printed 100%"]),
+        (
+            "from IPython.display import clear_output\nprint('gone')\nclear_output()\n"
+            "handle = display('old', display_id=True)\nprint('next')\nhandle.update('new')",
+            ["Markdown new", "printed next"],
+        ),
+        (
+            "import pandas as pd\nn = range(99)\ndisplay(pd.DataFrame({'a': pd.cut(n, 3), 'b': 1j}, pd.cut(n, 3)))\n"
+            "pd.DataFrame([[1, 2]] * 99, columns=['a', 'a'])",
+            ["Tabulator", "DataFrame"],
+        ),
+        (
+            "import asyncio\nasync def f(): return 'a'\nprint(asyncio.new_event_loop().run_until_complete(f()))\n"
+            "asyncio.get_event_loop().run_until_complete(f())",
+            ["printed a", "Markdown a"],
+        ),
         (PN + "print('log')\npn.panel('a').servable()\npn.panel('b').servable()", ["Markdown a", "Markdown b"]),
         (PN + "pn.panel('a').show()", ["Markdown a"]),
         (PN + "pn.serve({'app': lambda: 'a'}, port=1)", ["Markdown a"]),
@@ -84,3 +106,34 @@ async def test_a_traceback_has_the_snippets_lines_and_none_of_ours(lab):
     assert "File \"<snippet>\", line 6, in pick\n    return frame['b']" in message
     assert message.endswith("KeyError: 'b'")
     assert "panel_live_server" not in message
+
+
+async def test_what_is_changed_and_shown_again_appears_in_both_states(lab):
+    code = PLT + (
+        "import pandas as pd, plotly.graph_objects as go\n"
+        "figure, bars, frame = plt.figure(figsize=(1, 1)), go.Figure(), pd.DataFrame({'a': [1]})\n"
+        "for n in (1, 2):\n"
+        "    plt.plot([0, n]); bars.add_bar(y=[n]); frame['a'] = n\n"
+        "    figure.show(); figure.show(); bars.show(); bars.show(); display(frame)\n"
+    )
+    compare = (
+        "[(type(a).__name__, str(a.object) != str(b.object)) for a, b in zip(leaves[:3], leaves[3:], strict=True)]"
+    )
+    answer = await lab.evaluate(PANES + compare, snippet_id=(await lab.show(code))["id"])
+    assert answer["result"] == "[('PNG', True), ('Plotly', True), ('DataFrame', True)]", answer
+
+
+async def test_a_module_beside_the_data_can_show_a_figure(lab):
+    (lab.root / "own_plots.py").write_text("def draw():\n    import plotly.io\n    plotly.io.show({'data': []})")
+    await lab.show("import own_plots\nown_plots.draw()")
+
+
+@pytest.mark.parametrize("code", ["import sys\nsys.exit()", "import sys\nprint('usage')\nsys.exit(2)"])
+async def test_an_exit_that_is_no_success_is_a_failure(lab, code):
+    assert "SystemExit" in (await lab.http.post("api/snippet", json={"code": code})).json()["error_message"]
+
+
+async def test_ipywidgets_without_their_bridge_say_what_is_missing(mcp):
+    code = "raise ModuleNotFoundError(name='ipywidgets_bokeh')"
+    answer = (await call(mcp, "show", code=code)).json
+    assert (answer["layer"], "ipywidgets-bokeh" in answer["error_message"]) == ("extensions", True)

@@ -25,7 +25,7 @@ pls.scroll = (screens) => {
 
 function hasDataInView(plotView, renderer) {
   if (!renderer.model.visible) return false;
-  if (renderer.glyph_view?.bounds === undefined) return true; // Tiles, graphs and contours.
+  if (!(renderer.model instanceof Bokeh.Models.GlyphRenderer)) return true; // Tiles, graphs and contours.
   if (!renderer.model.data_source.get_length()) return !Object.keys(renderer.model.data_source.data).length;
   const { x0, x1, y0, y1 } = renderer.glyph_view.bounds();
   const { x_source, y_source } = renderer.coordinates;
@@ -35,6 +35,7 @@ function hasDataInView(plotView, renderer) {
 }
 
 function emptyPlot(view) {
+  if (view.model.tags.includes("pls-empty")) return {};
   if (view.model instanceof Bokeh.Models.Plot) {
     const renderers = view.model.data_renderers.flatMap((model) => view.views.find_one(model) ?? []);
     const empty = !renderers.some((renderer) => hasDataInView(view, renderer));
@@ -52,7 +53,11 @@ pls.look = () => {
   const element = scroller();
   const hidden = element.scrollHeight - element.clientHeight - element.scrollTop - SLACK_PX;
   const views = pls.views().filter((view) => pls.isVisible(view.el));
-  const empty = views.map((view) => pls.known[view.model.id]?.empty ?? emptyPlot(view)).filter(Boolean);
+  const plots = views.filter((view) => view.model instanceof Bokeh.Models.Plot);
+  // Beside plots that have glyphs, one without any is there for its axis or its colour bar.
+  const bare = plots.filter((view) => !view.model.data_renderers.length);
+  const judged = bare.length < plots.length ? views.filter((view) => !bare.includes(view)) : views;
+  const empty = judged.map((view) => pls.known[view.model.id]?.empty ?? emptyPlot(view)).filter(Boolean);
   const notes = empty.map(({ title }) => {
     const plot = title && typeof title === "string" ? `The plot ${JSON.stringify(title.slice(0, 60))}` : "A plot";
     return `${plot} has no data in view: its data is empty, missing or outside the axis ranges.`;
@@ -61,6 +66,6 @@ pls.look = () => {
     screensBelow: Math.max(0, hidden) / element.clientHeight,
     controls: pls.controls(),
     notes: [...new Set(notes)].slice(0, 5),
-    hasContent: views.some((view) => view.model instanceof Bokeh.Models.Plot),
+    hasContent: plots.length > 0,
   };
 };

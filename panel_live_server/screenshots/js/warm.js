@@ -50,6 +50,9 @@ async function drawSample() {
 function clear() {
   for (const { src } of document.scripts) if (src) loaded.add(address(src));
   pls.forget();
+  // BokehJS looks for MathJax once, and the next page may be the first to bring it.
+  const { default_provider: math } = Bokeh.require("models/text/providers");
+  if (math.status === "failed") math.status = "not_started";
   for (const view of Bokeh.index.roots) view.remove(), Bokeh.index.delete(view);
   Bokeh.documents.length = 0;
   window.WebSocket = watchedSocket;

@@ -2,6 +2,7 @@
 
 const LONGEST_TIMER_MS = 1000; // A longer one is a schedule, not unfinished drawing.
 const LONGEST_CHAIN = 5; // Timers that keep setting timers are an animation or a poll.
+const FONT_PATIENCE_MS = 1000;
 const STALLED_MS = 2500;
 const STALLED_FRAMES = 60;
 
@@ -16,6 +17,7 @@ let changes = 0;
 let settledAt = -1;
 let stalledAt = -1;
 let forgotten = 0;
+let fontsLoadedAt = 0;
 pls.touch = () => void changes++;
 
 window.setTimeout = (callback, delay = 0, ...args) => {
@@ -65,14 +67,15 @@ Object.defineProperty(HTMLImageElement.prototype, "src", {
 });
 
 // Bokeh's socket: count what passes, and ask the kernel for an echo to learn that nothing is on its way.
-const link = { socket: null, traffic: 0, echoes: new Map(), count: 0 };
+const link = { socket: null, greeted: false, traffic: 0, echoes: new Map(), count: 0 };
 const isPatch = (data) => typeof data === "string" && data.length < 300 && data.includes('"PATCH-DOC"');
 window.WebSocket = class extends WebSocket {
   constructor(url, protocols) {
     super(url, protocols);
     if (protocols?.[0] !== "bokeh") return;
-    link.socket = this;
+    Object.assign(link, { socket: this, greeted: false });
     this.addEventListener("message", ({ data }) => {
+      link.greeted = true;
       if (isPatch(data)) link.traffic++, changes++;
       if (typeof data !== "string" || data.length > 300) return;
       link.echoes.get(/echo-\d+/.exec(data)?.[0])?.();
@@ -92,7 +95,8 @@ window.WebSocket = class extends WebSocket {
 };
 
 function echo() {
-  if (link.socket?.readyState !== WebSocket.OPEN) return;
+  // Bokeh's server drops a connection on which the client speaks first.
+  if (link.socket?.readyState !== WebSocket.OPEN || !link.greeted) return;
   const msgid = `echo-${link.count++}`;
   for (const part of [{ msgid, msgtype: "SERVER-INFO-REQ" }, {}, {}]) link.socket.send(JSON.stringify(part));
   return new Promise((resolve) => link.echoes.set(msgid, resolve));
@@ -129,12 +133,16 @@ const STILL_DRAWING = {
     const deck = view.deckGL;
     return !deck?.isInitialized || deck.needsRedraw({ clearRedrawFlags: false });
   },
+  HTML: (view) => view.container?.querySelector("pls-frame > iframe:not([height])"),
+  Perspective: (view) => !view._loaded || !view.perspective_element.children.length,
   DataTabulator: (view) => !view.tabulator?.initialized || view._building,
 };
 
 function drawn() {
   const [doc] = Bokeh.documents;
-  if (document.readyState === "loading" || !doc?.is_idle || document.fonts.status !== "loaded") return false;
+  if (document.readyState === "loading" || !doc?.is_idle) return false;
+  if (document.fonts.status === "loaded") fontsLoadedAt = performance.now();
+  else if (performance.now() - fontsLoadedAt < FONT_PATIENCE_MS) return false;
   for (const image of decoding) if (image.complete || image.loading === "lazy") decoding.delete(image), changes++;
   if (decoding.size) return false;
   const unfinished = (view) => STILL_DRAWING[view.model.type.split(".").pop()]?.(view) && pls.isVisible(view.el);
@@ -151,6 +159,7 @@ function finishAnimations() {
 }
 
 async function holdStill(patience) {
+  fontsLoadedAt = performance.now();
   let [seen, stillFrames, lastChange, firstDrawn] = [changes, 0, performance.now(), Infinity];
   for (;;) {
     await frame();
