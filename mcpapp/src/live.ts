@@ -95,7 +95,10 @@ export class Live {
       return attempt.end('unsupported');
     }
     this.framesFail = true;
-    await new Tunnel(this.server, this.presence, attempt, () => ((blocked = true), settle())).draw(stage);
+    await new Tunnel(this.server, this.presence, attempt, {
+      blocked: () => ((blocked = true), settle()),
+      link: url => void this.app.openLink({ url })
+    }).draw(stage);
   }
 
   private async showPicture(): Promise<void> {

@@ -15,7 +15,9 @@ export type FromGuest =
   | { kind: 'file'; name: string }
   | { kind: 'connect' }
   | { kind: 'frames'; frames: Frame[] }
+  | { kind: 'link'; url: string }
   | { kind: 'blocked' }
+  | { kind: 'left' }
   | { kind: 'failed' };
 
 export type ToGuest = { kind: 'file'; name: string; bytes: Bytes | null } | { kind: 'frames'; frames: Frame[] };

@@ -36,7 +36,7 @@ export class Tunnel {
     private readonly server: Server,
     private readonly presence: Presence,
     private readonly attempt: Attempt,
-    private readonly onBlocked: () => void
+    private readonly on: { blocked(): void; link(url: string): void }
   ) {}
 
   async draw(stage: Stage): Promise<void> {
@@ -63,7 +63,14 @@ export class Tunnel {
       case 'frames':
         return this.connection?.send(request.frames);
       case 'blocked':
-        return this.onBlocked();
+        return this.on.blocked();
+      case 'link':
+        // Only for a click, which the browser makes known to the frames around the page too.
+        return /^https?:/.test(request.url) && navigator.userActivation.isActive
+          ? this.on.link(request.url)
+          : undefined;
+      case 'left':
+        return this.attempt.end('lost');
       case 'failed':
         return this.attempt.end('unsupported');
     }

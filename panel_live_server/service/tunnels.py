@@ -11,7 +11,6 @@ import gzip
 import secrets
 import struct
 import zlib
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ..errors import Failure
@@ -43,7 +42,7 @@ class Tunnel:
         self._received = 0
         self._sending = asyncio.Lock()
 
-    async def carry(self, viewers: Viewers, on_close: Callable[[], object]) -> None:
+    async def carry(self, viewers: Viewers) -> None:
         try:
             with viewers.attach(self.run) as self._viewer, contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(self._silence) as self._deadline:
@@ -51,8 +50,8 @@ class Tunnel:
                         await self._collect(self._viewer)
         finally:
             self.closed = True
+            self._outbox.clear()
             self._news.set()
-            on_close()
 
     async def _collect(self, viewer: Viewer) -> None:
         """Reads on while nobody polls: the kernel would otherwise wait, and keep its other viewers waiting."""
@@ -74,12 +73,14 @@ class Tunnel:
 
     async def receive(self, offset: int, limit: int) -> bytes:
         """What follows `offset`, as soon as there is any. All before it has arrived, and is forgotten."""
+        if self.closed:
+            return b""
         if not 0 <= offset - self._delivered <= len(self._outbox):
             raise Failure("input", "That offset is not in the stream.")
         self.end_in(self._silence)
         del self._outbox[: offset - self._delivered]
         self._delivered = offset
-        if not self._outbox and not self.closed:
+        if not self._outbox:
             self._news.clear()
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._news.wait(), self._silence / 3)
@@ -121,8 +122,15 @@ class Tunnels:
     def open(self, viewers: Viewers, snippet_id: str, run: Run) -> str:
         name = secrets.token_hex(16)
         tunnel = self._open[snippet_id, name] = Tunnel(run, min(LONGEST_SILENCE, self._core.settings.idle_timeout))
-        self._core.background.start(tunnel.carry(viewers, lambda: self._open.pop((snippet_id, name))))
+        self._core.background.start(self._keep(tunnel, viewers, (snippet_id, name)))
         return name
+
+    async def _keep(self, tunnel: Tunnel, viewers: Viewers, key: tuple[str, str]) -> None:
+        try:
+            await tunnel.carry(viewers)
+            await asyncio.sleep(LONGEST_SILENCE)  # An App that was between two polls still learns why it ended.
+        finally:
+            del self._open[key]
 
     def find(self, snippet_id: str, name: str) -> Tunnel | None:
         return self._open.get((snippet_id, name))

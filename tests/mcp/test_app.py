@@ -101,5 +101,5 @@ async def test_a_silent_tunnel_expires_and_code_that_no_longer_runs_is_reported(
             return not (await server.http.get("api/runs")).json()["runs"]
 
         await eventually(all_stopped)
-        assert await ask(client, "receive", id, name=tunnel) == {"closed": True}
+        assert await ask(client, "receive", id, name=tunnel) == {"closed": True, "stopped": False}
         assert (await ask(client, "open", id))["failed"].startswith("FileNotFoundError")

@@ -19,6 +19,27 @@ function isMissed({ blockedURI, effectiveDirective }: SecurityPolicyViolationEve
   return /^(http|ws)/.test(blockedURI) && !/^(font|style)-src/.test(effectiveDirective);
 }
 
+/** Following a link would replace the page with the host's refusal to load it. */
+function divertLink(event: MouseEvent, tell: (message: FromGuest) => void): void {
+  const link = event.composedPath().find(each => each instanceof HTMLAnchorElement);
+  const url = link?.getAttribute('href');
+  if (event.defaultPrevented || typeof url !== 'string' || /^(blob|data|javascript):/.test(url)) {
+    return;
+  }
+  event.preventDefault();
+  if (url.startsWith('#')) {
+    (link!.getRootNode() as Document | ShadowRoot).getElementById(url.slice(1))?.scrollIntoView();
+  } else {
+    tell({ kind: 'link', url });
+  }
+}
+
+function watchPage(tell: (message: FromGuest) => void): void {
+  addEventListener('securitypolicyviolation', event => isMissed(event) && tell({ kind: 'blocked' }));
+  addEventListener('click', event => divertLink(event, tell));
+  addEventListener('pagehide', () => tell({ kind: 'left' }));
+}
+
 function start(html: string, port: MessagePort): void {
   const tell = (message: FromGuest) => port.postMessage(message);
   const files = new Files(tell);
@@ -44,12 +65,12 @@ function start(html: string, port: MessagePort): void {
     }
   };
 
-  const listen = () =>
-    addEventListener('securitypolicyviolation', event => isMissed(event) && tell({ kind: 'blocked' }));
-  new Page(files, styles, modules).write(html, listen).catch(error => {
-    console.error(error);
-    tell({ kind: 'failed' });
-  });
+  new Page(files, styles, modules)
+    .write(html, () => watchPage(tell))
+    .catch(error => {
+      console.error(error);
+      tell({ kind: 'failed' });
+    });
 }
 
 addEventListener(

@@ -1,12 +1,14 @@
 /** Writes the server's page into this frame, with its files inside, and catches those that it asks for later. */
 
-import { assetName, BASE, type Files } from './files';
+import { assetName, BASE, type Files, urlOf } from './files';
 import type { Modules } from './modules';
 import type { Styles } from './styles';
 
 /** As a script element, since `eval` would keep its `let` and `class` from the other scripts. */
-function runScript(text: string): void {
-  document.head.appendChild(Object.assign(document.createElement('script'), { text })).remove();
+function runScript(text: string, name: string): void {
+  const script = Object.assign(document.createElement('script'), { text });
+  // A library may look for its other files beside its own.
+  document.head.appendChild(Object.defineProperty(script, 'src', { value: urlOf(name) })).remove();
 }
 
 export class Page {
@@ -50,7 +52,7 @@ export class Page {
       }
     } else if (name) {
       const text = await this.files.text(name);
-      this.scripts[index] = () => runScript(text);
+      this.scripts[index] = () => runScript(text, name);
     } else {
       return;
     }
@@ -91,7 +93,7 @@ export class Page {
         await this.modules.fetch(url);
         this.modules.run(url);
       } else if (!name.includes('es-module-shims')) {
-        runScript(await this.files.text(name));
+        runScript(await this.files.text(name), name);
       }
     };
     let source = '';
@@ -108,6 +110,6 @@ export class Page {
           () => script.dispatchEvent(new Event('error'))
         );
     };
-    return Object.defineProperty(script, 'src', { get: () => source, set });
+    return Object.defineProperty(script, 'src', { get: () => source, set, configurable: true });
   }
 }

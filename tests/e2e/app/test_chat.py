@@ -9,9 +9,13 @@ from .host import FRAMES, TUNNEL, live_view, nudge
 HEIGHT = "document.querySelector('iframe').clientHeight"
 
 
-async def viewers(server, snippet_id):
+async def run_of(server, result):
     runs = (await server.http.get("api/runs")).json()["runs"]
-    return [run["viewers"] for run in runs if run["snippet_id"] == snippet_id]
+    return next(run for run in runs if run["snippet_id"] == result.json["id"])
+
+
+async def stop(server, result):
+    (await server.http.delete("api/runs", params={"id": (await run_of(server, result))["id"]})).raise_for_status()
 
 
 async def test_a_failed_show_is_one_quiet_line(host, page):
@@ -46,14 +50,14 @@ async def test_zoom_code_theme_and_full_screen(host, page):
 async def test_an_old_conversation_comes_back_to_life_or_says_what_is_gone(host, lab, page):
     result = await host.show(apps.PLAIN, name="Squares")
     snippet = {"id": result.json["id"]}
-    [run] = [run for run in (await lab.http.get("api/runs")).json()["runs"] if run["snippet_id"] == snippet["id"]]
-    (await lab.http.delete("api/runs", params={"id": run["id"]})).raise_for_status()
+    await stop(lab, result)
     app = await host.add(page, result, TUNNEL)
     view = await live_view(app)
     await nudge(view)
     await expect(view.get_by_text("square=9")).to_be_visible()
 
-    await lab.http.post("api/snippet/rerun", params=snippet)
+    await stop(lab, result)
+    await app.get_by_role("button", name="Start again").click()
     await expect(app.locator("#stage.live iframe").content_frame.get_by_text("square=4")).to_be_visible()
 
     await lab.http.delete("api/snippet", params=snippet)
@@ -61,6 +65,18 @@ async def test_an_old_conversation_comes_back_to_life_or_says_what_is_gone(host,
         await expect(each.locator("body")).to_have_text(
             "Squares: This visualization has been deleted.", use_inner_text=True
         )
+
+
+async def test_a_tunnelled_page_opens_links_by_the_host_and_says_what_is_blocked(host, page):
+    app = await host.add(page, await host.show(f"'[Source]({host.url}?source) ![]({host.url}?image)'"), TUNNEL)
+    view = await live_view(app)
+    await expect(app.get_by_text("Parts of this need the internet")).to_be_visible()
+    await view.get_by_role("link", name="Source").click()
+    assert await eventually(lambda: page.evaluate("heard.links")) == [f"{host.url}?source"]
+
+    await view.evaluate("setTimeout(() => location.reload())")
+    await eventually(view.is_detached)
+    await expect((await live_view(app)).get_by_role("link", name="Source")).to_be_visible()
 
 
 async def test_apps_off_screen_ask_for_nothing(host, lab, page):
@@ -93,6 +109,6 @@ async def test_apps_off_screen_ask_for_nothing(host, lab, page):
     await page.evaluate("bridges[0].teardownResource({})")
 
     async def released():
-        return await viewers(lab, first.json["id"]) == [0]
+        return not (await run_of(lab, first))["viewers"]
 
     await eventually(released)
