@@ -19,8 +19,11 @@ async def ask(client, action, id, **details):
 
 
 async def open_tunnel(client, id):
-    page = await ask(client, "page", id)
-    return (await ask(client, "connect", id, name=page["run"]))["tunnel"]
+    async def attempt():  # An idle run may be stopped between the two calls.
+        page = await ask(client, "page", id)
+        return (await ask(client, "connect", id, name=page["run"])).get("tunnel")
+
+    return await eventually(attempt, timeout=90)
 
 
 async def check_resource(client, server):
