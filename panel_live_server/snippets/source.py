@@ -13,9 +13,10 @@ from .model import Method
 _IDLE_MAGIC = re.compile(r"^([ \t]*)%(?:matplotlib|config|autoreload|(?:re)?load_ext|aimport)\b.*$", re.M)
 _TIME_MAGIC = re.compile(r"^([ \t]*)%time[ \t]+", re.M)
 _TIME_CELL = re.compile(r"\A(\s*)%%time[ \t]*$", re.M)
-_FENCED = re.compile(r"\A(\s*)(`{3,}|~{3,})[\w {}-]*\n(.*)\n[ \t]*\2\s*\Z", re.S)
+_FENCED = re.compile(r"\A(\s*)(`{3,}+|~{3,}+)[\w {}-]*+\n(.*)\n[ \t]*\2\s*\Z", re.S)
+# Comments and strings are passed over. One that is never closed runs to its end, so nothing is scanned twice.
 _ODD_SPACE = re.compile(
-    r"""(#[^\n]*|'''(?:\\.|[^\\])*?'''|\"\"\"(?:\\.|[^\\])*?\"\"\"|'(?:\\.|[^\\'\n])*'|"(?:\\.|[^\\"\n])*")"""
+    r"""(#[^\n]*|(?P<long>'''|\"\"\")(?:\\.?|[^\\])*?(?:(?P=long)|\Z)|'(?:\\.|[^\\'\n])*+'?|"(?:\\.|[^\\"\n])*+"?)"""
     r"|([\xa0\u2000-\u200a\u202f\u3000])|[\u200b-\u200f\u2060\ufeff\x1a]",
     re.S,
 )
@@ -52,7 +53,7 @@ def read(code: str) -> Source:
 
 def _mend(text: str) -> tuple[str, ast.Module]:
     text = _FENCED.sub(r"\1\n\3", text)
-    text = _ODD_SPACE.sub(lambda match: match[1] or (" " if match[2] else ""), text)
+    text = _ODD_SPACE.sub(lambda match: match[1] or (" " if match[3] else ""), text)
     text = _TIME_CELL.sub(r"\1", _dedent(text))
     text = _TIME_MAGIC.sub(r"\1", _IDLE_MAGIC.sub(r"\1pass", text))
     try:

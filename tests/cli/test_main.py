@@ -15,7 +15,7 @@ def pls(env, *args, **options):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_is_read_however_it_was_saved(encoding):
-    assert read_code(TEXT.encode(encoding)) == TEXT
+    assert [read_code(text.encode(encoding)) for text in (TEXT, '"°C"')] == [TEXT, '"°C"']
 
 
 async def test_show_prints_a_link_and_runs_in_the_callers_folder(lab, tmp_path):

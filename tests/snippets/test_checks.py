@@ -14,6 +14,7 @@ from panel_live_server.snippets.checks import check
     [
         ("x = 1\ny = (2,\n", "syntax", "line 2, column 5"),
         ("\n\nif x\n    pass", "syntax", "line 3"),
+        ("d = [" + '\\"ab\\", ' * 50_000 + "]", "syntax", "line 1"),
         ("return 1", "syntax", "outside function"),
         ("x = 1\0", "syntax", "null"),
         ("-" * 100_000 + "1", "syntax", ""),
