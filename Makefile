@@ -44,7 +44,7 @@ node_modules/installed: $(VENV)/installed package-lock.json
 	$(BIN)/npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
 	touch $@
 
-$(VENV)/installed: pyproject.toml $(wildcard package.json labextension/*/* mcpapp/*/*)
+$(VENV)/installed: pyproject.toml $(wildcard package.json labextension/*/* mcpapp/*.* mcpapp/src/*.* mcpapp/src/*/*)
 	test -x $(BIN)/uv || { $(PYTHON) -m venv $(VENV) && $(BIN)/pip install --quiet uv; }
 	$(UV) pip install --compile-bytecode --python $(BIN)/python --reinstall-package jupyter-panel-live-server \
 		$(SOURCE)

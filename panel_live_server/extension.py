@@ -17,6 +17,7 @@ from jupyter_server.serverapp import ServerApp
 
 from . import private
 from .errors import Failure
+from .service.viewers import Viewers
 from .settings import Settings, under_hub
 from .web import page
 from .web.deputies import Deputies
@@ -44,6 +45,7 @@ class PanelLiveServer(Settings, ExtensionApp):
     """How many `pls mcp` processes hold a lease."""
     head_start: "TemplateProcess | None" = None
     core_if_started: "Core | None" = None
+    _viewers: Viewers | None = None
     _mcp_app: "asyncio.Future[ASGIApp] | None" = None
 
     @property
@@ -108,6 +110,11 @@ class PanelLiveServer(Settings, ExtensionApp):
 
     def _emit(self, action: str, id: str) -> None:
         self._events.emit(schema_id=EVENT_SCHEMA, data={"action": action, "id": id})
+
+    async def viewers(self) -> Viewers:
+        core = await self.core()
+        self._viewers = self._viewers or Viewers(core, self.note_activity)
+        return self._viewers
 
     async def mcp_app(self) -> "ASGIApp":
         core = await self.core()

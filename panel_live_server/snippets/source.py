@@ -1,6 +1,7 @@
 """From code as it was pasted or saved to plain Python, with every line where it was."""
 
 import ast
+import contextlib
 import re
 import textwrap
 import warnings
@@ -13,6 +14,8 @@ from .model import Method
 _IDLE_MAGIC = re.compile(r"^([ \t]*)%(?:matplotlib|config|autoreload|(?:re)?load_ext|aimport)\b.*$", re.M)
 _TIME_MAGIC = re.compile(r"^([ \t]*)%time[ \t]+", re.M)
 _TIME_CELL = re.compile(r"\A(\s*)%%time[ \t]*$", re.M)
+_IPYTHON_LINE = re.compile(r"([ \t]*)((?:[\w., ]+= *)?[%!?].*|[\w.]+\?\??)\n")
+MAX_MAGICS, MAX_MAGIC_CHARS = 30, 500
 _FENCED = re.compile(r"\A(\s*)(`{3,}+|~{3,}+)[\w {}-]*+\n(.*)\n[ \t]*\2\s*\Z", re.S)
 # Comments and strings are passed over. One that is never closed runs to its end, so nothing is scanned twice.
 _ODD_SPACE = re.compile(
@@ -56,18 +59,31 @@ def _mend(text: str) -> tuple[str, ast.Module]:
     text = _ODD_SPACE.sub(lambda match: match[1] or (" " if match[3] else ""), text)
     text = _TIME_CELL.sub(r"\1", _dedent(text))
     text = _TIME_MAGIC.sub(r"\1", _IDLE_MAGIC.sub(r"\1pass", text))
-    try:
+    with contextlib.suppress(SyntaxError):
         return text, _parse(text)
-    except SyntaxError as error:
-        first_error = error
+    return _from_ipython(text)
+
+
+def _from_ipython(text: str) -> tuple[str, ast.Module]:
+    """IPython's tokenizer can take minutes over broken code, so it is given only the lines that are its own."""
     from IPython.core.inputtransformer2 import TransformerManager  # Slow to import, and seldom needed.
 
+    ipython = TransformerManager()
     blank_lines = text[: len(text) - len(text.lstrip())].count("\n")
-    try:
-        text = "\n" * blank_lines + TransformerManager().transform_cell(text)
-        return text, _parse(text)
-    except (SyntaxError, RuntimeError) as error:
-        raise _syntax_failure(error if isinstance(error, SyntaxError) else first_error) from None
+    lines = re.findall(r".*\n", text + "\n")[blank_lines:]
+    for transform in (*ipython.cleanup_transforms, *ipython.line_transforms):  # Prompts and cell magics.
+        lines = transform(lines)
+    lines = ["\n"] * blank_lines + lines
+    magics = 0
+    while True:
+        try:
+            return "".join(lines), _parse("".join(lines))
+        except SyntaxError as error:
+            at = min(error.lineno or 1, len(lines)) - 1
+            magic = _IPYTHON_LINE.fullmatch(lines[at][:MAX_MAGIC_CHARS]) if lines else None
+            if not magic or (magics := magics + 1) > MAX_MAGICS:
+                raise _syntax_failure(error) from None
+            lines[at] = magic[1] + ipython.transform_cell(magic[2])
 
 
 def _dedent(text: str) -> str:

@@ -13,7 +13,6 @@ from tornado.iostream import StreamClosedError
 
 from . import links, page
 from .base import ApiHandler
-from .socket import viewers_of
 
 if TYPE_CHECKING:
     from ..extension import PanelLiveServer
@@ -84,7 +83,7 @@ class McpHandler(ApiHandler):
             "origin": links.origin_of(self.public_url),
             "frame_url": self._frame_url,
             "page": _page_for_tunnel,
-            "viewers": await viewers_of(self),
+            "viewers": await self.extension.viewers(),
         }
 
     def _frame_url(self, snippet_id: str) -> str:

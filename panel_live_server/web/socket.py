@@ -8,8 +8,7 @@ from jupyter_server.auth.decorator import allow_unauthenticated
 from tornado import web
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
-from ..service.viewers import MAX_UPLOAD_BYTES, Viewer, Viewers
-from .base import Handler
+from ..service.viewers import MAX_UPLOAD_BYTES, Viewer
 from .view import KeyedHandler
 
 if TYPE_CHECKING:
@@ -18,13 +17,6 @@ if TYPE_CHECKING:
 PING_INTERVAL = 30
 STOPPED = 4000
 """The close code that `static/page.js` takes to mean: do not reconnect."""
-
-
-async def viewers_of(handler: Handler) -> Viewers:
-    """One for the whole server, so that the MCP App hears of changes made in any page."""
-    made = Viewers(await handler.extension.core(), handler.extension.note_activity)
-    viewers: Viewers = handler.settings.setdefault("panel_live_server_viewers", made)
-    return viewers
 
 
 class SocketHandler(KeyedHandler, WebSocketHandler):
@@ -36,7 +28,7 @@ class SocketHandler(KeyedHandler, WebSocketHandler):
     async def get(self) -> None:
         snippet_id = await self.require_key()
         self._core = await self.extension.core()
-        viewers = await viewers_of(self)
+        viewers = await self.extension.viewers()
         run = self._core.runs.by_id.get(self.get_query_argument("run", ""))
         if run is None or run.snippet_id != snippet_id or run.share_id != (self.share.id if self.share else ""):
             raise web.HTTPError(404, "That run has ended.")

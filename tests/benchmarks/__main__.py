@@ -9,7 +9,7 @@ from playwright.async_api import async_playwright
 
 from panel_live_server.screenshots import chromium
 
-from . import alone, race, soak
+from . import alone, race, soak, tunnel
 
 
 async def main():
@@ -25,7 +25,7 @@ async def main():
     with tempfile.TemporaryDirectory() as home:
         async with async_playwright() as playwright:
             browser = await chromium.launch(playwright, "")
-            for part in (alone, soak):
+            for part in (alone, tunnel, soak):
                 await part.run(Path(home, part.__name__), browser, options.rounds, wanted)
             if options.rival:
                 executable = chromium.find(playwright, "")
