@@ -46,6 +46,6 @@ node_modules/installed: $(VENV)/installed package-lock.json
 
 $(VENV)/installed: pyproject.toml $(wildcard package.json labextension/*/* mcpapp/*.* mcpapp/src/*.* mcpapp/src/*/*)
 	test -x $(BIN)/uv || { $(PYTHON) -m venv $(VENV) && $(BIN)/pip install --quiet uv; }
-	$(UV) pip install --compile-bytecode --python $(BIN)/python --reinstall-package jupyter-panel-live-server \
+	$(UV) pip install --python $(BIN)/python --reinstall-package jupyter-panel-live-server \
 		$(SOURCE)
 	touch $@

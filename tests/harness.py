@@ -98,7 +98,11 @@ class Server:
         if not self.lab:
             return [*PLS, "serve", "--port", str(self.port), *self.args], {"PANEL_LIVE_SERVER_TOKEN": self.token}
         options = ["--no-browser", "--allow-root", f"--port={self.port}", "--ServerApp.base_url=/nested/base/"]
-        offline = ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
+        offline = [
+            "--LabApp.news_url=None",
+            "--LabApp.extension_manager=readonly",
+            "--LanguageServerManager.autodetect=False",
+        ]
         return [sys.executable, "-m", "jupyterlab", *options, *offline, *self.args], {"JUPYTER_TOKEN": self.token}
 
     async def start(self):

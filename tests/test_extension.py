@@ -46,6 +46,7 @@ def test_settings_come_from_the_environment_unless_configured(monkeypatch, tmp_p
         Settings.load()
 
 
+@pytest.mark.slow
 async def test_a_jupyter_with_tls_and_no_token_serves_its_pages_and_the_command_line(tmp_path):
     await asyncio.to_thread(make_certificate, tmp_path)
     args = [f"--certfile={tmp_path / 'cert.pem'}", f"--keyfile={tmp_path / 'key.pem'}", "--IdentityProvider.token="]

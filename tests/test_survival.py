@@ -69,6 +69,7 @@ pn.state.add_periodic_callback(lambda: print("y" * 10_000), 20)
     assert (await server.evaluate(state))["result"] == repr((str(server.root), 10.0, None, "bokeh"))
 
 
+@pytest.mark.slow
 async def test_a_callback_that_never_returns_is_stopped_once_its_viewer_leaves(server, context):
     page = await opened(context, (await server.show(STUCK))["url"], "pid")
     pid = int((await page.get_by_text("pid").inner_text()).split()[1])
@@ -121,6 +122,7 @@ async def test_two_servers_share_a_database_and_a_killed_one_loses_nothing(serve
     assert (await server.snippet(draft))["code"] == "'A', 'B'"
 
 
+@pytest.mark.slow
 async def test_killing_pls_mcp_leaves_no_orphan(tmp_path):
     async with stdio_client(isolated_env(tmp_path, port=free_port()), tmp_path) as client:
         await call(client, "screenshot", code=SLIDER)

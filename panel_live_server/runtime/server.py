@@ -16,7 +16,7 @@ from bokeh.server.tornado import BokehTornado
 from panel.io.server import ComponentResourceHandler
 from tornado import httpserver, ioloop, netutil, web
 
-from . import components, environment, snapshot, warmup
+from . import components, environment, mirroring, snapshot, warmup
 from .activity import Activity
 from .run import Failure, Job, Run
 from .session import Sessions, guarded
@@ -94,6 +94,7 @@ class Control(web.RequestHandler):
 def start(socket: str | None, secret: str) -> str:
     with contextlib.suppress(OSError):  # When memory runs out, a kernel goes before Jupyter does.
         Path("/proc/self/oom_score_adj").write_text("1000")
+    mirroring.send_every_viewer_the_same_patch()
     identity = environment.identity()
     log = Log()
     sessions = Sessions(assets=f"./assets/{identity}")

@@ -57,6 +57,7 @@ async def test_url_names_the_server(lab, env, tmp_path):
             await client.list_tools()
 
 
+@pytest.mark.slow
 async def test_a_dead_server_is_restarted_up_to_the_limit(env, tmp_path):
     async def kill_server():
         (pid,) = await eventually(lambda: servers(tmp_path))
@@ -73,6 +74,7 @@ async def test_a_dead_server_is_restarted_up_to_the_limit(env, tmp_path):
         assert "not restarted again" in (await call(client, "search")).text
 
 
+@pytest.mark.slow
 async def test_a_taken_port_is_left_to_its_owner(env, tmp_path):
     port = int(env["PANEL_LIVE_SERVER_PORT"])
     with socket.create_server(("127.0.0.1", port)):

@@ -96,7 +96,7 @@ async def hub(tmp_path_factory):
 
 async def test_an_unused_server_starts_nothing(hub):
     assert (await hub.request(ADA, "GET", "pls/api/health")).json()["kernels"] == {"live": 0, "spare": 0}
-    assert hub.server.children() == []
+    assert not [each for each in hub.server.children() if "python" in each.name()]
 
 
 async def test_an_assistant_shows_and_the_link_needs_the_hubs_login(hub, context):

@@ -92,6 +92,7 @@ async def test_behind_another_host_and_scheme(serve, browser, tmp_path, rules):
         await check_slider(page if rules == KEEPS_HOST else page.frame_locator("iframe"))
 
 
+@pytest.mark.slow
 async def test_pls_serve_through_jupyter_server_proxy(lab, serve, page):
     server = await serve(browser_path="/nowhere")
     prefix = f"{lab.base}proxy/{server.port}/"

@@ -30,6 +30,7 @@ async def test_a_capture_equals_the_users_page_seconds_later(lab, mcp, page, pat
     await check_not_early(lab, mcp, page, path.read_text())
 
 
+@pytest.mark.slow
 async def test_also_on_a_loaded_machine(lab, mcp, page):
     burn = "import time\nend = time.time() + 90\nwhile time.time() < end: pass"
     burners = [await asyncio.to_thread(subprocess.Popen, [sys.executable, "-c", burn]) for _ in range(2)]

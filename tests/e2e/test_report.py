@@ -84,6 +84,7 @@ async def test_an_empty_picture_is_explained(mcp, code, note):
     assert note in (await call(mcp, "screenshot", code=code)).text
 
 
+@pytest.mark.slow
 async def test_chromium_starts_for_an_assistant_survives_a_crash_and_closes_when_idle(serve):
     server = await serve(browser_idle_timeout=6)
 

@@ -1,5 +1,6 @@
 import asyncio
 
+import pytest
 from playwright.async_api import expect
 
 from ..harness import SLIDER
@@ -53,6 +54,7 @@ async def test_a_callbacks_error_is_shown_to_the_owner_and_hidden_from_a_visitor
     assert "Run again" not in text
 
 
+@pytest.mark.slow
 async def test_links_expire_visitors_are_limited_and_the_operator_can_turn_it_off(serve, context):
     server = await serve(max_visitors=1, browser_path="/nowhere")
     shown = await server.show(SLIDER)

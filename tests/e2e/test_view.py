@@ -18,6 +18,7 @@ async def opened(context, url, text):
     page = await context.new_page()
     await page.goto(url)
     await expect(page.get_by_text(text)).to_be_visible()
+    await page.wait_for_function("Bokeh.documents[0].is_idle")
     return page
 
 
@@ -35,6 +36,21 @@ async def test_one_run_serves_screenshot_show_both_viewers_and_a_reload(mcp, con
     await expect(first.get_by_text("square=9")).to_be_visible()
     assert 'slider "Level" = 3' in (await call(mcp, "screenshot", snippet_id=shown["id"])).text
     assert (tmp_path / "runs").read_text() == "x"
+
+
+async def test_a_model_that_a_bokeh_callback_adds_reaches_both_viewers(lab, context):
+    code = """
+from bokeh.io import curdoc
+from bokeh.models import Button, Column, Div
+column = Column(Button(label="Add"))
+column.children[0].on_click(lambda: column.children.append(Div(text="added later")))
+curdoc().add_root(column)
+"""
+    url = (await lab.show(code))["url"]
+    pages = [await opened(context, url, "Add") for _ in range(2)]
+    await pages[0].get_by_role("button").click()
+    for page in pages:
+        await expect(page.get_by_text("added later")).to_be_visible()
 
 
 async def test_the_assistant_never_changes_what_the_user_sees_or_will_get(mcp, context):

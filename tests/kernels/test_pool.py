@@ -103,6 +103,7 @@ async def test_a_kernelspec_brings_its_own_packages_and_new_ones_are_picked_up(s
 
 
 @pytest.mark.parametrize("ending", ["terminate", "kill"])
+@pytest.mark.slow
 async def test_nothing_outlives_the_server(serve, ending, tmp_path):
     server = await serve()
     (await server.http.post("api/screenshot", json={"code": counting(tmp_path / "n") + "1"})).raise_for_status()
@@ -114,6 +115,7 @@ async def test_nothing_outlives_the_server(serve, ending, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux forks.")
+@pytest.mark.slow
 async def test_kernels_outlive_their_template(serve, tmp_path):
     server = await serve(browser_path="/nowhere")
     shown = await server.show(counting(tmp_path / "runs") + "1")

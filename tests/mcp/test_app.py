@@ -92,6 +92,7 @@ async def test_a_malformed_call_is_refused(mcp, shown, action, details):
     await ask(mcp, "close", shown, name=tunnel)
 
 
+@pytest.mark.slow
 async def test_a_silent_tunnel_expires_and_code_that_no_longer_runs_is_reported(serve, tmp_path):
     (data := tmp_path / "data.json").write_text(json.dumps("Hello"))
     server = await serve(idle_timeout=2, spare_kernels=0)

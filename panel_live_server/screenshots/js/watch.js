@@ -3,6 +3,7 @@
 const LONGEST_TIMER_MS = 1000; // A longer one is a schedule, not unfinished drawing.
 const LONGEST_CHAIN = 5; // Timers that keep setting timers are an animation or a poll.
 const FONT_PATIENCE_MS = 1000;
+const RESTLESS_PATIENCE_MS = 300;
 const STALLED_MS = 2500;
 const STALLED_FRAMES = 60;
 
@@ -17,6 +18,7 @@ let changes = 0;
 let settledAt = -1;
 let stalledAt = -1;
 let forgotten = 0;
+let restless = false; // It has outlasted our patience once, and would again at every step.
 let fontsLoadedAt = 0;
 pls.touch = () => void changes++;
 
@@ -169,7 +171,7 @@ async function holdStill(patience) {
     if (seen === changes) stillFrames++;
     else [seen, stillFrames, lastChange] = [changes, 0, now];
     if (ready && !timers.size && stillFrames >= 2) return true;
-    if (now - firstDrawn > patience && (ready || now - firstDrawn > patience + STALLED_MS)) return true;
+    if (now - firstDrawn > patience && (ready || now - firstDrawn > patience + STALLED_MS)) return (restless = true);
     if (stillFrames > STALLED_FRAMES && now - lastChange > STALLED_MS) return false;
   }
 }
@@ -182,6 +184,7 @@ pls.forget = () => {
   link.socket = null;
   link.echoes.clear();
   decoding.clear();
+  restless = false;
   changes++;
 };
 
@@ -191,7 +194,7 @@ pls.settle = async (patience, components) => {
   await echo();
   if (settledAt !== changes || (timers.size && stalledAt !== changes)) {
     const traffic = link.traffic;
-    const finished = await holdStill(patience);
+    const finished = await holdStill(restless ? Math.min(patience, RESTLESS_PATIENCE_MS) : patience);
     [settledAt, stalledAt] = [changes, finished ? -1 : changes];
     if (traffic !== link.traffic) await echo();
   }

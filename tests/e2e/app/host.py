@@ -10,7 +10,7 @@ from tornado import httpserver, netutil, web
 from tornado.httpclient import HTTPClientError
 from tornado.simple_httpclient import SimpleAsyncHTTPClient
 
-from ...harness import call
+from ...harness import call, eventually
 
 HERE = Path(__file__).parent
 FRAMES = {"frames": True, "evals": False}
@@ -78,7 +78,8 @@ async def live_view(app):
 
 
 async def nudge(view):
-    """Move the page's slider up by one."""
+    """Move the page's slider up by one, once the page has told Panel that it is ready for that."""
+    await eventually(lambda: view.evaluate("Boolean(window.Bokeh?.documents[0]?.is_idle)"))
     await view.get_by_role("slider").press("ArrowRight")
 
 

@@ -65,7 +65,7 @@ async def is_deleted(server, id):
 
 async def check_client_configurations(lab):
     async def configuration(choice):
-        await lab.dialog.get_by_role("button", name=choice).press("Enter")
+        await lab.dialog.get_by_role("button", name=choice).click()
         await expect(lab.dialog.get_by_role("button", name=choice)).to_have_attribute("aria-pressed", "true")
         assert lab.server.token not in await lab.dialog.inner_html()
         whole = json.loads(await lab.dialog.locator("pre").inner_text())
