@@ -6,6 +6,7 @@ import re
 import textwrap
 import warnings
 from dataclasses import dataclass
+from typing import Any
 
 from ..errors import Failure
 from .model import Method
@@ -68,7 +69,7 @@ def _from_ipython(text: str) -> tuple[str, ast.Module]:
     """IPython's tokenizer can take minutes over broken code, so it is given only the lines that are its own."""
     from IPython.core.inputtransformer2 import TransformerManager  # Slow to import, and seldom needed.
 
-    ipython = TransformerManager()
+    ipython: Any = TransformerManager()
     blank_lines = text[: len(text) - len(text.lstrip())].count("\n")
     lines = re.findall(r".*\n", text + "\n")[blank_lines:]
     for transform in (*ipython.cleanup_transforms, *ipython.line_transforms):  # Prompts and cell magics.
