@@ -6,6 +6,8 @@ SOURCE ?= --editable '.[pydata,dev]'
 BIN := $(abspath $(VENV))/bin
 UV := UV_NATIVE_TLS=1 $(BIN)/uv --quiet
 export PATH := $(BIN):$(PATH)
+# Without bytecode, each of the many servers that the tests start would compile all of its libraries again.
+unexport PYTHONDONTWRITEBYTECODE
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 APT = $(SUDO) apt-get update -qq && $(SUDO) apt-get install -y -qq $(1)
 

@@ -1,9 +1,13 @@
 """JupyterLab in a browser, as a user handles it."""
 
+import contextlib
 import json
 import uuid
 
+from playwright.async_api import TimeoutError as PlaywrightTimeout
 from playwright.async_api import expect
+
+from tests.harness import eventually
 
 
 class Workbench:
@@ -57,11 +61,21 @@ class Workbench:
             await self.page.locator(".lm-Menu").get_by_text(item, exact=True).click()
 
     async def run(self, label):
-        """Run a command from the palette."""
-        await self.page.get_by_role("menuitem", name="View").click()
-        await self.page.locator(".lm-Menu").get_by_text("Activate Command Palette").click()
-        await self.page.locator(".lm-CommandPalette-input").fill(label)
-        await self.page.locator(".lm-CommandPalette-item").filter(has_text=label).click()
+        """Run a command from the palette. Lab closes that at any change of focus, also one of its own making."""
+        field = self.page.locator(".lm-CommandPalette-input")
+        item = self.page.locator(".lm-CommandPalette-item").filter(has_text=label)
+
+        async def is_offered():
+            if not await field.is_visible():
+                await self.page.locator("#jp-MainLogo").click()  # Keys that are pressed in a frame stay there.
+                await self.page.keyboard.press("ControlOrMeta+Shift+C")
+            with contextlib.suppress(PlaywrightTimeout):
+                await field.fill(label, timeout=2000)
+                await item.wait_for(timeout=2000)
+                return True
+
+        await eventually(is_offered)
+        await item.click()
 
     async def clipboard(self):
         return await self.page.evaluate("navigator.clipboard.readText()")
