@@ -16,11 +16,14 @@ class Background:
     def __init__(self, log: logging.Logger) -> None:
         self._log = log
         self._tasks: set[asyncio.Task[Any]] = set()
+        self._stopped = False
 
     def start(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._finished)
+        if self._stopped:  # Work that is being cancelled may start more as it cleans up.
+            task.cancel()
         return task
 
     def _finished(self, task: asyncio.Task[Any]) -> None:
@@ -32,6 +35,7 @@ class Background:
             self._log.error("Background work failed", exc_info=error)
 
     async def stop(self) -> None:
+        self._stopped = True
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
@@ -51,7 +55,11 @@ class Lull:
             yield
         finally:
             self._calls -= 1
-            self._last = time.monotonic()
+            self.postpone()
+
+    def postpone(self) -> None:
+        """Also for a page that is loading: its browser is often on the same machine."""
+        self._last = time.monotonic()
 
     async def wait(self, quiet: float, at_most: float) -> None:
         """Return once no call has been in progress for `quiet` seconds."""

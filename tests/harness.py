@@ -61,7 +61,7 @@ def isolated_env(home, **settings):
     return {**inherited, **folders, **{f"PANEL_LIVE_SERVER_{name.upper()}": str(value) for name, value in own.items()}}
 
 
-async def eventually(condition, timeout=30):
+async def eventually(condition, timeout=30, pause=0.05):
     """Poll a plain or async condition until it gives something true."""
     deadline = time.monotonic() + timeout
     while True:
@@ -69,7 +69,7 @@ async def eventually(condition, timeout=30):
         if result := await result if inspect.isawaitable(result) else result:
             return result
         assert time.monotonic() < deadline, "the condition never held"
-        await asyncio.sleep(0.05)
+        await asyncio.sleep(pause)
 
 
 def is_running(pid):

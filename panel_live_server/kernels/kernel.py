@@ -46,6 +46,7 @@ class Kernel:
     assets: dict[str, str]
     cause: str = ""
     """Why it was stopped, for a call that it leaves unanswered."""
+    _stopping: asyncio.Task[None] | None = None
 
     @property
     def pid(self) -> int | None:
@@ -109,7 +110,11 @@ class Kernel:
         return f"The snippet's kernel no longer answers: {error}"
 
     async def stop(self) -> None:
-        """Kill the kernel and what it started. It holds nothing that needs saving."""
+        """Kill the kernel and what it started. It holds nothing that needs saving. Several may ask at once."""
+        self._stopping = self._stopping or asyncio.create_task(self._kill())
+        await asyncio.shield(self._stopping)
+
+    async def _kill(self) -> None:
         provisioner = self.manager.provisioner
         assert provisioner is not None
         try:

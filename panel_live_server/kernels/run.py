@@ -36,6 +36,7 @@ class Run:
     html: str = ""
     token: str = ""
     extensions: tuple[str, ...] = ()
+    preloadable: tuple[str, ...] = ()
     periodic: bool = False
     stock_template: bool = False
     picture: bytes | None = None
@@ -62,7 +63,7 @@ class Run:
 
     async def build(self, job: Job, timeout: float) -> dict[str, Any]:
         started = time.monotonic()
-        answer = await self.kernel.call_within(timeout, "run", **asdict(job))
+        answer = await self._execute("run", job, timeout)
         self.job, self.seconds = job, round(time.monotonic() - started, 3)
         if "failure" not in answer:
             self.html, self.token = answer["html"], answer["token"]
@@ -72,7 +73,12 @@ class Run:
         return answer
 
     async def evaluate(self, job: Job, timeout: float) -> dict[str, Any]:
-        return await self.kernel.call_within(timeout, "evaluate", **asdict(job))
+        return await self._execute("evaluate", job, timeout)
+
+    async def _execute(self, call: str, job: Job, timeout: float) -> dict[str, Any]:
+        answer = await self.kernel.call_within(timeout, call, **asdict(job))
+        self.preloadable = tuple(answer.get("preloadable", ()))
+        return answer
 
     async def rest(self) -> dict[str, Any]:
         """Wait until no callback is running. The answer has what the run has printed so far."""

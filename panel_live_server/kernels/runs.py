@@ -35,10 +35,11 @@ class Runs:
         finally:
             self._starting -= 1
         self.by_id[run.id] = run
-        with self.hold(run):
-            yield run
-        if run.job:
-            supply.expect(run.job.imports)
+        try:
+            with self.hold(run):
+                yield run
+        finally:  # Code that failed is about to be sent again.
+            supply.expect(run.preloadable)
 
     @contextlib.contextmanager
     def hold(self, run: Run) -> Iterator[None]:

@@ -16,8 +16,8 @@ NEAR_TIMEOUT_MS = 2000
 """A timeout callback further off than this is a schedule, not unfinished work."""
 ENDLESS_AFTER = 5.0
 ENDLESS_CHANGES = 4
-# Tasks that never end. The last is the timer of a periodic callback that belongs to no session.
-_PLUMBING = ("tornado", "ipykernel", "zmq", "panel.io.callbacks")
+# Tasks that never end. The last two are the timers of periodic callbacks, with a session and without.
+_PLUMBING = ("tornado", "ipykernel", "zmq", "bokeh.util.asyncio", "panel.io.callbacks")
 
 
 class Activity:

@@ -28,6 +28,12 @@ def facts() -> dict[str, dict[str, Any]]:
     return known
 
 
+def spin_only_while_busy() -> None:
+    """A template's spinner would go on for half a second after each callback, and a screenshot wait for it."""
+    for indicator in pn.state._indicators:
+        indicator.throttle = 0
+
+
 def need_python() -> bool:
     """Whether anything on the page would ask the kernel for more when it is used."""
     passive = (pn.widgets.indicators.Indicator, pn.widgets.StaticText, pn.widgets.Tabulator, pn.widgets.DataFrame)

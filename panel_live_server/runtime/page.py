@@ -2,9 +2,9 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 from bokeh.core.json_encoder import serialize_json
-from bokeh.core.serialization import Serializer
 from bokeh.document import Document
 from bokeh.document.events import MessageSentEvent
 from bokeh.server.session import ServerSession
@@ -16,8 +16,16 @@ _OUTSIDE_STYLESHEET = re.compile(r"""<link (?=[^>]*rel=.stylesheet)(?=[^>]*href=
 
 
 def serialize(document: Document) -> None:
-    """Raise now what would otherwise be raised when the first viewer connects."""
-    serialize_json(Serializer().serialize(document.roots).content)
+    """Raise now what would be raised when the first viewer connects, and spare that viewer the same work."""
+    encoded = [document.to_json()]
+    serialize_json(encoded[0].content)
+
+    def to_json(deferred: bool = True) -> Any:
+        vars(document).pop("to_json")
+        return encoded.pop() if encoded and deferred else document.to_json(deferred=deferred)
+
+    document.on_change(lambda event: encoded.clear())
+    vars(document)["to_json"] = to_json
 
 
 def tell_viewers(document: Document, error: str) -> None:

@@ -16,7 +16,7 @@ from bokeh.server.tornado import BokehTornado
 from panel.io.server import ComponentResourceHandler
 from tornado import httpserver, ioloop, netutil, web
 
-from . import components, environment, mirroring, snapshot, warmup
+from . import components, defaults, environment, mirroring, snapshot, warmup
 from .activity import Activity
 from .run import Failure, Job, Run
 from .session import Sessions, guarded
@@ -43,14 +43,15 @@ class Control(web.RequestHandler):
             answer = await getattr(self, f"call_{call}")(**json.loads(self.request.body))
         except Failure as failure:
             answer = {"failure": failure.report}
-        output = {"output": str(self.log.transcript), "errors": self.log.errors}
-        self.finish(json.dumps({**output, **answer}))
+        always = {"output": str(self.log.transcript), "errors": self.log.errors, "preloadable": warmup.in_use()}
+        self.finish(json.dumps({**always, **answer}))
 
     async def call_run(self, **fields: Any) -> dict[str, Any]:
         job = Job(**fields)
         self.run.session, page = await self.sessions.open(
             self.application.applications["/"], job.query, lambda document: guarded(self.run.build(job, document))
         )
+        components.spin_only_while_busy()
         return {**page, "assets": environment.asset_folders(), "periodic": Activity(self.run.session).periodic}
 
     async def call_page(self, module: str, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -95,6 +96,7 @@ def start(socket: str | None, secret: str) -> str:
     with contextlib.suppress(OSError):  # When memory runs out, a kernel goes before Jupyter does.
         Path("/proc/self/oom_score_adj").write_text("1000")
     mirroring.send_every_viewer_the_same_patch()
+    defaults.remember_constant_ones()
     identity = environment.identity()
     log = Log()
     sessions = Sessions(assets=f"./assets/{identity}")

@@ -4,6 +4,7 @@ import contextlib
 import gc
 import importlib
 import io
+import sys
 from collections.abc import Iterable
 
 # None of these starts a thread pool, which a fork would leave dead. Polars and DuckDB do.
@@ -11,7 +12,7 @@ PRELOADABLE = {
     "altair": ("altair", "panel.models.vega"),
     "datashader": ("datashader", "holoviews.operation.datashader"),
     "matplotlib": ("matplotlib.pyplot", "matplotlib.backends.backend_agg"),
-    "plotly": ("plotly.express", "plotly.graph_objects", "panel.models.plotly"),
+    "plotly": ("plotly.graph_objects", "plotly.express", "panel.models.plotly"),
     "scipy": ("scipy.stats",),
     "seaborn": ("seaborn",),
 }
@@ -20,6 +21,7 @@ KERNEL_MODULES = (
     *("ipykernel.debugger", "pdb", "runpy", "tornado.platform.asyncio", "IPython.core.oinspect"),
     *("IPython.core.completerlib", "IPython.core.debugger", "panel.io.browser", "panel.io.location"),
 )
+TEMPLATES = ("BootstrapTemplate", "FastListTemplate", "MaterialTemplate")
 
 
 def plotting_stack() -> None:
@@ -29,7 +31,13 @@ def plotting_stack() -> None:
             importlib.import_module(module)
     with contextlib.suppress(Exception):
         importlib.import_module(f"{__package__}.server")
+        importlib.import_module(f"{__package__}.defaults").remember_constant_ones()
         _draw_sample(varied=True)
+
+
+def in_use() -> list[str]:
+    """The preloadable packages that this kernel has imported, also those that a library did, as for `rasterize`."""
+    return [package for package in PRELOADABLE if PRELOADABLE[package][0] in sys.modules]
 
 
 def preload(packages: Iterable[str]) -> None:
@@ -37,6 +45,8 @@ def preload(packages: Iterable[str]) -> None:
         with contextlib.suppress(Exception):
             for module in PRELOADABLE.get(package, ()):
                 importlib.import_module(module)
+            if package == "datashader":
+                _draw_datashader()
             if package == "matplotlib":
                 _draw_matplotlib()
             if package == "plotly":
@@ -55,12 +65,14 @@ def _draw_sample(varied: bool) -> None:
     import pandas as pd
     import panel as pn
 
-    pn.extension()
+    pn.extension(apply_signatures=False)  # They are for a notebook's completer, and each call writes them all again.
     frame = pd.DataFrame({"name": ["a", "b"], "x": [1, 2], "y": [1.5, 2.5]})
     sample = pn.Column(frame.hvplot.bar(x="name", y="y"))
     if varied:
         overlay = frame.hvplot.line(x="x", y="y") * frame.hvplot.scatter(x="x", y="y", by="name")
         sample.extend(["# Title", pn.widgets.IntSlider(), frame, overlay])
+        for name in TEMPLATES:  # Jinja compiles each at its first use.
+            getattr(pn.template, name)()
     _draw(sample)
 
 
@@ -79,6 +91,14 @@ def _draw(value: object) -> None:
     bundle_resources([root], page.resources())
     sample._cleanup(root)
     pn.state._views.clear()
+
+
+def _draw_datashader() -> None:
+    """Numba compiles each kind of aggregation at its first use, which takes seconds."""
+    import pandas as pd
+
+    frame = pd.DataFrame({"x": [1.0, 2.0], "y": [1.5, 2.5]})
+    _draw(frame.hvplot.scatter(x="x", y="y", rasterize=True))
 
 
 def _draw_matplotlib() -> None:

@@ -37,7 +37,7 @@ class Camera:
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
         self._context: BrowserContext | None = None
-        self._spare: tuple[str, asyncio.Task[Tab]] | None = None
+        self._spare: asyncio.Task[Tab] | None = None
         self._changing = asyncio.Lock()
         self._slots = asyncio.Semaphore(PARALLEL_CAPTURES)
         self._capturing = 0
@@ -46,7 +46,7 @@ class Camera:
     async def warm_up(self, environment: str) -> None:
         self._last_used = time.monotonic()
         if self._spare is None:
-            self._spare = (environment, self._background.start(self._open_tab(environment)))
+            self._spare = self._background.start(self._open_tab(environment))
 
     async def capture(self, subject: Subject, plan: Plan) -> Capture:
         self._capturing += 1
@@ -62,29 +62,29 @@ class Camera:
 
     async def _capture(self, subject: Subject, plan: Plan) -> Capture:
         tab = await self._take_tab(subject.environment)
-        reusable = False
+        plain = False
         try:
             capture = await shoot(tab, self._site.page(subject), subject, plan)
-            reusable = subject.stock_template and not capture.notes and not plan.steps
+            plain = subject.stock_template and not capture.notes
             return capture
         finally:
             if self._spare is None:
-                self._spare = (subject.environment, self._background.start(self._next_tab(tab, subject, reusable)))
+                self._spare = self._background.start(self._next_tab(tab, plain))
             else:
                 self._background.start(tab.close())
 
-    async def _next_tab(self, used: Tab, subject: Subject, reusable: bool) -> Tab:
-        if reusable and await used.recycle():
+    async def _next_tab(self, used: Tab, plain: bool) -> Tab:
+        if await used.recycle(plain):
             return used
         await used.close()
-        return await self._open_tab(subject.environment)
+        return await self._open_tab(used.environment)
 
     async def _take_tab(self, environment: str) -> Tab:
         if self._spare:
-            (warmed_for, opening), self._spare = self._spare, None
+            opening, self._spare = self._spare, None
             with contextlib.suppress(Error, Failure):  # The browser may have crashed, or been installed, since.
                 tab = await opening
-                if warmed_for == environment:
+                if tab.environment == environment:
                     await tab.ping()
                     return tab
                 await tab.close()
@@ -115,7 +115,9 @@ class Camera:
 
     async def _start(self) -> BrowserContext:
         self._playwright = await async_playwright().start()
-        self._browser = await chromium.launch(self._playwright, self._settings.browser_path)
+        # With the limit, a page that has animated for some seconds can be slowed to one frame a second.
+        flag = "--disable-frame-rate-limit"
+        self._browser = await chromium.launch(self._playwright, self._settings.browser_path, flag)
         # The server's certificate is for its public name, and this browser reaches it on loopback.
         return await self._browser.new_context(ignore_https_errors=True, accept_downloads=False, no_viewport=True)
 

@@ -15,7 +15,14 @@ _ON_PATH = (
     "chrome",
     "microsoft-edge",
 )
+# Of no use to a browser that nobody looks at. The address bar's pop-ups alone are a process of 70 MB.
+_UNUSED_FEATURES = (
+    *("AimEnabled", "HttpsUpgrades", "LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints"),
+    *("PaintHolding", "PreconnectToSearch", "PreloadTopChromeWebUI", "SpareRendererForSitePerProcess", "Translate"),
+    *("WebUIOmniboxAimPopup", "WebUIOmniboxPopup"),
+)
 _FLAGS = [
+    f"--disable-features={','.join(_UNUSED_FEATURES)}",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-quic",
@@ -34,14 +41,16 @@ def find(playwright: Playwright, setting: str) -> str | None:
     return own if Path(own).exists() else next(filter(None, map(shutil.which, _ON_PATH)), None)
 
 
-async def launch(playwright: Playwright, setting: str) -> Browser:
+async def launch(playwright: Playwright, setting: str, *flags: str) -> Browser:
     path = find(playwright, setting)
     if path is None:
         raise unavailable(f"BROWSER_PATH is {setting}, which is no program" if setting else "none was found")
     # Playwright picks its lighter headless shell only when it is not given a path.
     own = not setting and path == playwright.chromium.executable_path
     try:
-        return await playwright.chromium.launch(executable_path=None if own else path, args=_FLAGS, handle_sigint=False)
+        return await playwright.chromium.launch(
+            executable_path=None if own else path, args=[*_FLAGS, *flags], handle_sigint=False
+        )
     except Error as error:
         raise unavailable(f"{path} did not start: {error.message.splitlines()[0]}") from None
 

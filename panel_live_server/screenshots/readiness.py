@@ -38,7 +38,7 @@ class Readiness:
             async with asyncio.timeout(self._deadline - time.monotonic()):
                 await self._until_still()
         except TimeoutError:
-            loading = f"a request for {self._tab.loading[0]}" if self._tab.loading else ""
+            loading = f"a request for {self._tab.traffic.loading[0]}" if self._tab.traffic.loading else ""
             self._note(
                 f"The time limit of {self._timeout:g} s cut the wait short, while waiting for"
                 f" {loading or self._waiting_for}. The picture may be incomplete."
@@ -51,11 +51,11 @@ class Readiness:
             started, before = time.monotonic(), await self._page()
             self._waiting_for = "a Python callback that is still running"
             self.kernel = await self._subject.rest()
-            requests = self._tab.requests_seen
+            requests = self._tab.traffic.requests_seen
             after = await self._page()
             rounds += 1
             chatter += min(0.25, time.monotonic() - started)
-            quiet = not self._tab.loading and requests == self._tab.requests_seen
+            quiet = not self._tab.traffic.loading and requests == self._tab.traffic.requests_seen
             if quiet and before["traffic"] == after["traffic"]:
                 break
             if self.kernel["endless"] or chatter > MAX_CHATTER:
@@ -71,9 +71,9 @@ class Readiness:
         while True:
             patience = PERIODIC_PATIENCE_MS if self.kernel["periodic"] else PATIENCE_MS
             state: dict[str, Any] = await self._tab.call("settle", patience, self.kernel.get("components", {}))
-            if not self._tab.loading:
+            if not self._tab.traffic.loading:
                 return state
-            await self._tab.network_idle()
+            await self._tab.traffic.idle()
             await self._tab.call("touch")
 
     def _note(self, text: str) -> None:

@@ -56,6 +56,6 @@ async def _photograph(tab: Tab, plan: Plan, readiness: Readiness) -> Capture:
         controls=seen["controls"],
         output=readiness.kernel["output"],
         errors=readiness.kernel["errors"],
-        console=list(tab.console),
+        console=list(tab.traffic.console),
         notes=notes,
     )

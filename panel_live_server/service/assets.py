@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 
 async def read(core: "Core", environment: str, path: str, compress: bool) -> bytes:
+    core.lull.postpone()
     try:
         if not path.startswith("components/"):
             file = assets.locate(core.pool.assets(environment), path)

@@ -90,6 +90,7 @@ class Viewers:
     def attach(self, run: Run, person: bool = True) -> Iterator[Viewer]:
         """Keeps the run, and the server, from being stopped as idle."""
         viewer = Viewer(run, person, self._note_change)
+        self._core.lull.postpone()
         run.viewed |= person
         run.viewers += person
         active = self._core.background.start(self._stay_active())

@@ -7,6 +7,7 @@ from tornado import web
 
 from ..service import assets
 from ..snippets.assets import media_type
+from . import links
 from .base import Handler
 from .page import SANDBOX
 
@@ -20,7 +21,8 @@ class AssetHandler(Handler):
         if core is None:
             raise web.HTTPError(404)
         accepted = "gzip" in self.request.headers.get("Accept-Encoding", "")
-        compress = accepted and Path(path).suffix not in _COMPRESSED_ALREADY
+        # On the same machine, unpacking takes longer than the bytes do.
+        compress = accepted and not links.is_direct(self.request) and Path(path).suffix not in _COMPRESSED_ALREADY
         body = await assets.read(core, environment, path, compress)
         if compress:
             self.set_header("Content-Encoding", "gzip")

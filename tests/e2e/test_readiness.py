@@ -52,7 +52,6 @@ async def test_a_slow_callback_after_a_click_is_waited_for(mcp, callback):
     assert pictures.count((await call(mcp, "screenshot", code=code, do=[{"click": "Go"}])).images[0]) == 16000
 
 
-@pytest.mark.xfail(reason="Fails on Panel 1.12.", strict=False)
 async def test_an_app_that_never_rests_is_captured_without_reaching_the_limit(mcp):
     code = f"import panel as pn\nn = pn.indicators.Number(value=0)\npn.Column(n, {RED_BOX}).servable()\n"
     code += "pn.state.add_periodic_callback(lambda: n.param.update(value=n.value + 1), 50)"
@@ -74,5 +73,8 @@ async def test_a_reused_tab_keeps_nothing_of_earlier_pages(mcp):
     marking = "import panel as pn\npn.pane.HTML('<script>window.mark = 1; console.log(typeof earlier); earlier = 1</script>x')"
     for _ in range(2):
         assert "log: undefined" in (await call(mcp, "screenshot", code=marking)).text
-    for _ in range(3):
+    template = "import panel as pn\npn.template.FastListTemplate(theme='dark', main=['x']).servable()"
+    hovering = [{"click": "Box Zoom"}, {"drag": [90, 150, 170, 240]}]
+    for earlier in ({"code": CHART}, {"code": template}, {"code": CHART, "do": hovering}):
+        await call(mcp, "screenshot", **earlier)
         assert pictures.difference(first.images[0], (await call(mcp, "screenshot", code=CHART)).images[0]) == 0

@@ -29,7 +29,6 @@ async def test_full_page_gives_tiles_also_inside_a_templates_scroller(lab, mcp, 
     assert header(response, "X-PLS-Capture")["captured_tiles"] == 4
 
 
-@pytest.mark.xfail(reason="Fails on Panel 1.12.", strict=False)
 async def test_results_fit_chat_hosts(mcp):
     noise = "import numpy as np, PIL.Image\nPIL.Image.fromarray(np.random.randint(0, 255, (2600, 1500, 3), 'uint8'))"
     result = await call(mcp, "screenshot", code=noise, width=2400, height=1400, full_page=True)

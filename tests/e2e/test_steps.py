@@ -34,19 +34,7 @@ pn.Column(button(0), button(1), text, pn.widgets.Select(name="Unit", options=["m
 """
 
 
-@pytest.mark.parametrize(
-    "material",
-    [
-        False,
-        pytest.param(
-            True,
-            marks=pytest.mark.xfail(
-                reason="The wait after choosing in a Material radio group can run to its limit.", strict=False
-            ),
-        ),
-    ],
-    ids=["classic", "material"],
-)
+@pytest.mark.parametrize("material", [False, True], ids=["classic", "material"])
 async def test_every_kind_of_widget_is_listed_and_can_be_used(mcp, material):
     code = (FIXTURES / "controls" / "widgets.py").read_text().replace("MATERIAL = False", f"MATERIAL = {material}")
     text = (await call(mcp, "screenshot", code=code, do=[step for step, _ in STEPS])).text

@@ -39,6 +39,18 @@ async def test_each_run_has_a_real_ipykernel_of_its_own(server):
     assert ((await pids(server))[1] != server.process.pid) == server.forks
 
 
+async def test_a_library_that_another_imported_is_ready_the_next_time(lab):
+    await lab.show(
+        CHART.replace('hvplot.bar(x="fruit", y="sold", color="#ff0000")', "hvplot.scatter(y='sold', rasterize=True)")
+    )
+    threads = "import sys, numba.np.ufunc.parallel as threads\n'datashader' in sys.modules, threads._is_initialized"
+
+    async def preloaded():
+        return (await lab.evaluate(threads))["result"] == "(True, False)"
+
+    await eventually(lambda: sys.platform != "linux" or preloaded(), timeout=90, pause=1)
+
+
 async def test_a_chart_builds(server):
     assert "bokeh.min.js" in (await server.http.get((await server.show(CHART))["url"])).text
 
@@ -104,10 +116,12 @@ async def test_a_kernelspec_brings_its_own_packages_and_new_ones_are_picked_up(s
 
 @pytest.mark.parametrize("ending", ["terminate", "kill"])
 @pytest.mark.slow
-async def test_nothing_outlives_the_server(serve, ending, tmp_path):
+async def test_nothing_outlives_the_server(serve, ending):
     server = await serve()
-    (await server.http.post("api/screenshot", json={"code": counting(tmp_path / "n") + "1"})).raise_for_status()
     folder = (await server.evaluate("get_ipython().kernel.parent.connection_file"))["result"].strip("'")
+    # After steps a kernel is being stopped and another is at work, just as the server ends.
+    steps = {"code": "import time\ntime.sleep(0.5)\n1", "do": [{"wait": 1}]}
+    (await server.http.post("api/screenshot", json=steps)).raise_for_status()
     family = server.process.children(recursive=True)
     getattr(server.process, ending)()
     await eventually(lambda: not any(is_running(each.pid) for each in family))

@@ -69,6 +69,7 @@ function write(html) {
 }
 
 pls.warm = async (libraries) => {
+  window.name = ""; // All that a sandboxed page can leave behind for the next.
   history.replaceState(null, "", "../view"); // Where a snippet's page is, and its relative URLs start.
   await Promise.all(libraries.map(loadScript));
   Bokeh.set_log_level("warn");

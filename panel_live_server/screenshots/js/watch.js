@@ -6,6 +6,7 @@ const FONT_PATIENCE_MS = 1000;
 const RESTLESS_PATIENCE_MS = 300;
 const STALLED_MS = 2500;
 const STALLED_FRAMES = 60;
+const UNDRAWN_POLL_MS = 4; // Frames are not paced here, and would take the processor that the kernel needs.
 
 const nativeSetTimeout = window.setTimeout.bind(window);
 const nativeClearTimeout = window.clearTimeout.bind(window);
@@ -24,6 +25,8 @@ pls.touch = () => void changes++;
 
 window.setTimeout = (callback, delay = 0, ...args) => {
   if (typeof callback !== "function") return nativeSetTimeout(callback, delay, ...args);
+  // Tabulator holds back its redraw until a person has stopped scrolling, and here nobody is.
+  if (delay === 200 && String(callback).includes("_is_scrolling")) delay = 0;
   const level = depth + 1;
   const id = nativeSetTimeout(() => {
     if (timers.delete(id)) changes++;
@@ -173,6 +176,7 @@ async function holdStill(patience) {
     if (ready && !timers.size && stillFrames >= 2) return true;
     if (now - firstDrawn > patience && (ready || now - firstDrawn > patience + STALLED_MS)) return (restless = true);
     if (stillFrames > STALLED_FRAMES && now - lastChange > STALLED_MS) return false;
+    if (!ready || timers.size) await new Promise((resolve) => nativeSetTimeout(resolve, UNDRAWN_POLL_MS));
   }
 }
 
