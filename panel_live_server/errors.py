@@ -2,7 +2,7 @@
 
 import re
 from http import HTTPStatus
-from typing import Literal
+from typing import Any, Literal
 
 Layer = Literal[
     "input",
@@ -42,6 +42,9 @@ class Failure(Exception):
         self.status = status
         self.draft_id: str | None = None
         """A draft that the call left behind, so that its code need not be sent again."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.layer, self.message), vars(self)
 
     @classmethod
     def not_found(cls, message: str) -> "Failure":

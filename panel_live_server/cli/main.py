@@ -1,5 +1,6 @@
 """The commands. Each imports what it needs when it runs, so that `pls mcp` answers at once."""
 
+import gc
 import importlib.metadata
 import logging
 import sys
@@ -52,6 +53,7 @@ def serve(
 ) -> None:
     """Run a server of its own, without the rest of Jupyter."""
     from ..kernels import head_start, specs
+    from ..runtime import imports
 
     def announce(url: str) -> None:
         if not until_unused:  # That output goes to a log, where the token must not.
@@ -64,6 +66,8 @@ def serve(
         if settings.fork_kernels and settings.spare_kernels and sys.platform == "linux":
             env = specs.environment({}, [token])
             template = head_start.TemplateProcess.start(sys.executable, env, head_start.private_folder())
+        imports.put_off_iri_grammar()
+        gc.set_threshold(20_000)  # Collecting after every 700 objects makes the imports a fifth slower.
         from .. import standalone
 
         standalone.serve(settings, token, template, verbose, until_unused, announce)

@@ -1,6 +1,7 @@
 """Load the runtime by path. Run as a script, this file is the template that kernels are forked from."""
 
 import builtins
+import gc
 import importlib
 import importlib.util
 import sys
@@ -26,6 +27,7 @@ def start(socket: str | None, secret: str) -> str:
     vars(builtins).pop("__IPYTHON__", None)
     get_ipython = vars(builtins).pop("get_ipython")
     try:
+        load("imports").put_off_iri_grammar()
         return str(load("server").start(socket, secret))
     finally:
         vars(builtins)["get_ipython"] = get_ipython
@@ -34,4 +36,6 @@ def start(socket: str | None, secret: str) -> str:
 if __name__ == "__main__":
     if sys.path[0] == str(Path(__file__).parent):
         del sys.path[0]
+    gc.disable()  # It would take a fifth of the time of the imports. Each kernel turns it on again.
+    load("imports").put_off_iri_grammar()
     load("template").main()

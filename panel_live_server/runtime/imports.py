@@ -1,5 +1,6 @@
-"""Change a library once it is imported, by whichever module and however late, without importing it."""
+"""Change how libraries are imported: patch one once it is, by whichever module and however late, or put it off."""
 
+import importlib.util
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
@@ -14,6 +15,23 @@ def on_import(patches: Mapping[str, Patch]) -> None:
         if name in sys.modules:
             patch(sys.modules[name])
     sys.meta_path.insert(0, _Finder(patches))
+
+
+def put_off_iri_grammar() -> None:
+    """jsonschema imports a parser for one rare format, which takes seconds. Plotly, Altair and Jupyter use it."""
+    name = "rfc3987_syntax"
+    if name in sys.modules or (spec := importlib.util.find_spec(name)) is None:
+        return
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+
+    def load(attribute: str) -> Any:
+        if attribute.startswith("_"):  # Whatever lists all modules asks for such.
+            raise AttributeError(attribute)
+        if vars(module).pop("__getattr__", None):
+            importlib.reload(module)
+        return getattr(module, attribute)
+
+    vars(module).update(__getattr__=load, is_valid_syntax=lambda *arguments: load("is_valid_syntax")(*arguments))
 
 
 class _Finder:

@@ -20,9 +20,9 @@ def serialize(document: Document) -> None:
     encoded = [document.to_json()]
     serialize_json(encoded[0].content)
 
-    def to_json(deferred: bool = True) -> Any:
+    def to_json(**options: Any) -> Any:
         vars(document).pop("to_json")
-        return encoded.pop() if encoded and deferred else document.to_json(deferred=deferred)
+        return encoded.pop() if encoded and options.get("deferred", True) else document.to_json(**options)
 
     document.on_change(lambda event: encoded.clear())
     vars(document)["to_json"] = to_json

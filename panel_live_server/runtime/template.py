@@ -96,6 +96,7 @@ class Template:
     def become_kernel(self, argv: list[str]) -> NoReturn:
         try:
             os.setsid()
+            gc.enable()
             signal.signal(signal.SIGCHLD, signal.SIG_DFL)
             os.close(self.replies)
             log = os.open(Path(argv[1]).with_name("log"), os.O_WRONLY)

@@ -4,6 +4,7 @@ import base64
 import html
 import io
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -19,9 +20,11 @@ EMPTY = "pls-empty"
 MAX_ROWS_IN_A_PANE = 2000
 _IMAGES: dict[str, Any] = {"image/png": pn.pane.PNG, "image/jpeg": pn.pane.JPG, "image/gif": pn.pane.GIF}
 # Panel's last resorts, where IPython does better. To Panel, any array of floats is a sound.
-_GUESSES = (pn.pane.Str, pn.pane.HTML, pn.pane.PNG, pn.pane.JPG, pn.pane.SVG, pn.pane.Audio)
+_GUESSES = (pn.pane.Str, pn.pane.Markdown, pn.pane.HTML, pn.pane.PNG, pn.pane.JPG, pn.pane.SVG, pn.pane.Audio)
 _WITHIN_THE_PAGE = ":host, div { min-width: 0 !important; max-width: calc(100vw - 20px) !important }"
 _JSON_DEPTH = 3
+# `$x$`, as notebooks write it, but not in code, between double dollars or from one price to the next.
+_INLINE_MATH = re.compile(r"```.*?```|`[^`\n]*`|\$\$.*?\$\$|(?<![\\\w])\$(?=\S)([^$\n]+)(?<=\S)\$(?!\d)", re.S)
 
 
 def keep_panes_in_bounds() -> None:
@@ -82,12 +85,20 @@ def from_bundle(bundle: dict[str, Any], metadata: dict[str, Any] | None = None) 
             width = (metadata or {}).get(mime, {}).get("width")
             return _picture(pane, base64.b64decode(data) if isinstance(data, str) else data, width=width)
     if "text/markdown" in bundle:
-        return pn.pane.Markdown(bundle["text/markdown"])
+        return pn.pane.Markdown(_INLINE_MATH.sub(_bracketed, bundle["text/markdown"]))
     if "text/latex" in bundle:
         return pn.pane.LaTeX(bundle["text/latex"])
     if "application/json" in bundle:
         return pn.pane.JSON(bundle["application/json"], depth=_JSON_DEPTH)
     return text(bundle.get("text/plain", ""))
+
+
+def _bracketed(math: re.Match[str]) -> str:
+    """In the brackets that Panel typesets, and safe from Markdown."""
+    if not math[1]:
+        return math[0]
+    pn.extension("mathjax")
+    return re.sub(r"[\\_*\[\]<]", r"\\\g<0>", rf"\({math[1]}\)")
 
 
 def _picture(pane: Any, data: bytes, width: object = None, ratio: int = 1, **options: Any) -> Any:

@@ -10,6 +10,7 @@ from ..screenshots.plan import Plan
 from ..snippets import offline, portable
 from ..snippets.model import Snippet, slugify
 from . import running
+from .parsing import off_the_loop
 from .screenshot import capture
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ async def export(core: "Core", id: str, format: str) -> Export:
         else:
             write = portable.script if format == "py" else portable.notebook
             values = core.values.path(snippet.values_id) if snippet.values_id else None
-            content = (await asyncio.to_thread(write, snippet, values)).encode()
+            content = (await off_the_loop(snippet.code, write, snippet, values)).encode()
     return Export(f"{slugify(snippet.name) or 'snippet'}.{format}", MEDIA_TYPES[format], content, note)
 
 

@@ -1,14 +1,13 @@
 """Notebook data: see what is there, and copy what a snippet uses but does not define."""
 
-import ast
 import asyncio
-import builtins
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ..errors import Failure
 from ..kernels.notebooks import Notebook
-from ..snippets import checks, source
+from ..snippets import checks
+from .parsing import off_the_loop
 
 if TYPE_CHECKING:
     from .core import Core
@@ -27,16 +26,9 @@ class Order:
 
 
 async def order(core: "Core", code: str) -> Order:
-    names = await asyncio.to_thread(_wanted_names, code)
+    names = await off_the_loop(code, checks.outside_names, code)
     id = await asyncio.to_thread(core.values.new_id) if names else ""
     return Order(id, names, str(core.values.path(id)) if id else "", int(core.settings.max_values_mb * 1e6))
-
-
-def _wanted_names(code: str) -> list[str]:
-    """Also the builtins that it uses: in the notebook, `map` or `max` may be something else."""
-    undefined = checks.undefined_names(code)
-    used = {node.id for node in ast.walk(source.read(code).tree) if isinstance(node, ast.Name)}
-    return sorted({*undefined, *used & vars(builtins).keys()})
 
 
 async def copy_values(core: "Core", notebook: Notebook, code: str) -> str:

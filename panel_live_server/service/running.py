@@ -14,6 +14,7 @@ from ..snippets.model import Snippet, slugify
 from ..snippets.source import Source
 from ..snippets.values import Contents
 from . import notebooks
+from .parsing import off_the_loop
 from .requests import Code, Show
 
 if TYPE_CHECKING:
@@ -62,7 +63,8 @@ async def check(core: "Core", request: Code, cwd: str, names: bool = True) -> Ca
     if request.values and not given.names:  # The notebook had nothing that the code lacks.
         await notebooks.release(core, request.values)
         request = replace(request, values="")
-    checked = await asyncio.to_thread(checks.check, request.code, core.settings, given if names else None)
+    rules = checks.Rules(core.settings.blocked_imports, core.settings.security_rules)
+    checked = await off_the_loop(request.code, checks.check, request.code, rules, given if names else None)
     exists = await asyncio.to_thread(os.path.isdir, cwd)  # A client on another machine has another disk.
     snippet = Snippet(
         code=request.code,
@@ -86,7 +88,7 @@ async def check_version(core: "Core", request: Code, original: Snippet) -> Candi
 
 async def stored(snippet: Snippet) -> Candidate:
     """A stored snippet has been checked before, so it keeps running whatever the rules become."""
-    return Candidate(snippet, await asyncio.to_thread(source.read, snippet.code))
+    return Candidate(snippet, await off_the_loop(snippet.code, source.read, snippet.code))
 
 
 @contextlib.asynccontextmanager

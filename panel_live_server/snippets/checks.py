@@ -4,11 +4,12 @@ The `packages` layer needs the snippet's own kernel, which is asked just before 
 """
 
 import ast
+import builtins
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from ..errors import Failure
-from ..settings import Settings
 from . import ruff
 from .source import Source, imported_modules, read
 from .values import Contents
@@ -22,17 +23,23 @@ _HARMLESS_MAGICS = frozenset(
 )
 
 
-def check(code: str, settings: Settings, given: Contents | None = NOTHING) -> Source:
-    """Raises `Failure` for the first layer that refuses the code. Blocks, so call it on a thread.
+@dataclass(frozen=True)
+class Rules:
+    blocked_imports: list[str]
+    security_rules: list[str]
+
+
+def check(code: str, rules: Rules, given: Contents | None = NOTHING) -> Source:
+    """Raises `Failure` for the first layer that refuses the code.
 
     `given` is what comes from a notebook. With None, any name may turn out to be defined.
     """
     source = _read(code)
-    findings = _lint(source, [_UNDEFINED_NAME, *settings.security_rules])
-    if given and (blocked := [module for module in given.imports if _is_blocked(module, settings.blocked_imports)]):
+    findings = _lint(source, [_UNDEFINED_NAME, *rules.security_rules])
+    if given and (blocked := [module for module in given.imports if _is_blocked(module, rules.blocked_imports)]):
         raise Failure("security", f"`{blocked[0]}` may not be imported, also not by way of the notebook")
     unsafe = [
-        *_unsafe(source.tree, settings.blocked_imports),
+        *_unsafe(source.tree, rules.blocked_imports),
         *((each.line, f"{each.message} ({each.rule})") for each in findings if each.rule != _UNDEFINED_NAME),
     ]
     if unsafe:
@@ -44,9 +51,15 @@ def check(code: str, settings: Settings, given: Contents | None = NOTHING) -> So
     return source
 
 
-def undefined_names(code: str) -> list[str]:
-    """What the code uses before it defines it. After a star import, that is whatever it may lack."""
-    return sorted({_name_in(each) for each in _lint(_read(code), [_UNDEFINED_NAME, _PERHAPS_UNDEFINED])})
+def outside_names(code: str) -> list[str]:
+    """What the code uses and does not define, or after a star import may not.
+
+    That includes builtins: in a notebook, `map` or `max` may be something else.
+    """
+    source = _read(code)
+    used = {node.id for node in ast.walk(source.tree) if isinstance(node, ast.Name)}
+    undefined = map(_name_in, _lint(source, [_UNDEFINED_NAME, _PERHAPS_UNDEFINED]))
+    return sorted({*undefined, *used & vars(builtins).keys()})
 
 
 def _name_in(finding: ruff.Finding) -> str:

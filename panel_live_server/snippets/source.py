@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import functools
 import re
 import textwrap
 import warnings
@@ -13,11 +14,12 @@ from .model import Method
 
 # Line magics that only set up a notebook's display or time a statement, and have no work to do here.
 _IDLE_MAGIC = re.compile(r"^([ \t]*)%(?:matplotlib|config|autoreload|(?:re)?load_ext|aimport)\b.*$", re.M)
-_TIME_MAGIC = re.compile(r"^([ \t]*)%time[ \t]+", re.M)
-_TIME_CELL = re.compile(r"\A(\s*)%%time[ \t]*$", re.M)
+_TIME_MAGIC = re.compile(r"^([ \t]*)%time(?:it(?:[ \t]+-[nr][ \t]*\d+)*)?[ \t]+", re.M)
+_TIME_CELL = re.compile(r"\A(\s*)%%time(?:it(?:[ \t]+-[nr][ \t]*\d+)*)?[ \t]*$", re.M)
 _IPYTHON_LINE = re.compile(r"([ \t]*)((?:[\w., ]+= *)?[%!?].*|[\w.]+\?\??)\n")
 MAX_MAGICS, MAX_MAGIC_CHARS = 30, 500
-_FENCED = re.compile(r"\A(\s*)(`{3,}+|~{3,}+)[\w {}-]*+\n(.*)\n[ \t]*\2\s*\Z", re.S)
+_FENCE = re.compile(r"[ \t]*(`{3,}|~{3,})[\w {}-]*")
+_CODE_AROUND = re.compile(r"\'\'\'|\"\"\"|^[ \t]*(?:import \w|from [\w.]+ import |[\w.]+ ?= ?\S)", re.M)
 # Comments and strings are passed over. One that is never closed runs to its end, so nothing is scanned twice.
 _ODD_SPACE = re.compile(
     r"""(#[^\n]*|(?P<long>'''|\"\"\")(?:\\.?|[^\\])*?(?:(?P=long)|\Z)|'(?:\\.|[^\\'\n])*+'?|"(?:\\.|[^\\"\n])*+"?)"""
@@ -29,12 +31,19 @@ _ODD_SPACE = re.compile(
 @dataclass(frozen=True)
 class Source:
     text: str
-    tree: ast.Module
     imports: tuple[str, ...]
     """Every top-level package that the code may import."""
     required: tuple[str, ...]
     """Those that it imports whatever happens."""
     method: Method
+
+    @functools.cached_property
+    def tree(self) -> ast.Module:
+        return _parse(self.text)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Sending the tree to another process would cost as much as parsing there."""
+        return {name: value for name, value in vars(self).items() if name != "tree"}
 
 
 def read(code: str) -> Source:
@@ -46,23 +55,36 @@ def read(code: str) -> Source:
     nodes = list(ast.walk(tree))
     attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
     extends_path = any(isinstance(node, ast.Attribute) and _is_sys_path(node) for node in nodes)
-    return Source(
+    source = Source(
         text,
-        tree,
         imports=_packages(nodes),
         required=() if extends_path else _packages(list(tree.body)),
         method="server" if "servable" in attributes else "inline",
     )
+    vars(source)["tree"] = tree
+    return source
 
 
 def _mend(text: str) -> tuple[str, ast.Module]:
-    text = _FENCED.sub(r"\1\n\3", text)
+    text = _unfenced(text)
     text = _ODD_SPACE.sub(lambda match: match[1] or (" " if match[3] else ""), text)
     text = _TIME_CELL.sub(r"\1", _dedent(text))
     text = _TIME_MAGIC.sub(r"\1", _IDLE_MAGIC.sub(r"\1pass", text))
     with contextlib.suppress(SyntaxError):
         return text, _parse(text)
     return _from_ipython(text)
+
+
+def _unfenced(text: str) -> str:
+    """What lies between the first fence and the last, if there is only prose around them, as in a chat's answer."""
+    lines = text.split("\n")
+    fences = [number for number, line in enumerate(lines) if _FENCE.fullmatch(line)]
+    if len(fences) < 2:
+        return text
+    first, last = fences[0], fences[-1]
+    if _CODE_AROUND.search("\n".join(lines[:first] + lines[last + 1 :])):
+        return text
+    return "\n" * (first + 1) + "\n".join(lines[first + 1 : last])
 
 
 def _from_ipython(text: str) -> tuple[str, ast.Module]:

@@ -5,6 +5,7 @@ import contextlib
 import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import psutil
@@ -17,6 +18,7 @@ from . import snippets
 from .timing import DRAWN, PAUSE, Watch, heading, median, megabytes, ms, numbers, row
 
 UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+START = "start, until the first chart is drawn"
 
 
 class Contestant:
@@ -61,6 +63,12 @@ class Contestant:
         if draw:
             assert pictures.count(await self.page.screenshot()) > 1000, "the page does not hold the chart"
             await self.page.goto("about:blank")
+
+    async def start(self, watch, n):
+        async with contextlib.AsyncExitStack() as stack:
+            with watch:
+                await stack.enter_async_context(self.running())
+            await self.show(watch, code=snippets.CHART.format(n=n))
 
     def paths(self):
         def looking(code, **options):
@@ -113,15 +121,15 @@ class Contestant:
 
     async def measure(self, rounds, wanted):
         results = {}
-        watch = Watch()
-        watch.__enter__()
+        if wanted(START):
+            results[START] = await median(self.start, min(3, rounds), settle=PAUSE)
         async with self.running():
             await self.show(Watch(), code=snippets.CHART.format(n=next(numbers)))
-            watch.__exit__()
-            results["start, until the first chart is drawn (once)"] = watch.seconds
             await self.screenshot(Watch(), code=snippets.CHART.format(n=next(numbers)))
             await asyncio.sleep(5 * PAUSE)
-            self.memory = megabytes(self.processes())
+            self.memory = Counter()
+            for process in self.processes():
+                self.memory[process.name()[:4]] += megabytes([process])
             for name, one_round in self.paths().items():
                 if wanted(name):
                     results[name] = await median(one_round, rounds)
@@ -150,4 +158,6 @@ async def run(home, rival_env, executable, browser, rounds, wanted):
     heading("path", "ours", "panel-live-server", "ratio")
     for name, seconds in mine.items():
         row(name, ms(seconds), ms(theirs[name]), f"{theirs[name] / seconds:.1f}x")
-    row("memory (PSS) after two charts", f"{ours.memory:.0f} MB", f"{rival.memory:.0f} MB", "")
+    row("memory (PSS) after two charts", *(f"{each.memory.total():.0f} MB" for each in (ours, rival)), "")
+    browsers = (each.memory["chro"] + each.memory["node"] for each in (ours, rival))
+    row("of that, Chromium and Playwright's driver", *(f"{size:.0f} MB" for size in browsers), "")

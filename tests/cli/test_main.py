@@ -13,6 +13,12 @@ def pls(env, *args, **options):
     return subprocess.run([*PLS, *args], env=env, capture_output=True, text=True, check=False, **options)
 
 
+@pytest.mark.parametrize("encoding", ["cp1251", "shift_jis", "utf-8"])
+def test_a_file_may_declare_its_encoding(encoding):
+    text = f"#!/usr/bin/env python\n# -*- coding: {encoding} -*-\n'Продажи'"
+    assert read_code(text.encode(encoding)) == text
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_is_read_however_it_was_saved(encoding):
     assert [read_code(text.encode(encoding)) for text in (TEXT, '"°C"')] == [TEXT, '"°C"']

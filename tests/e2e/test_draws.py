@@ -114,6 +114,13 @@ async def test_perspective_starts_its_worker_in_the_sandbox(lab, page):
     await expect(page.get_by_text("a cell")).to_be_visible()
 
 
-async def test_a_formula_in_markdown_is_typeset(mcp):
-    (image,) = (await call(mcp, "screenshot", code=r"r'$$\color{red}{\rule{100px}{100px}}$$'")).images
+@pytest.mark.parametrize("code", ["r'$$BOX$$'", "import IPython\nIPython.display.Markdown(r'$5, $BOX$ and $6')"])
+async def test_a_formula_in_markdown_is_typeset(mcp, code):
+    (image,) = (await call(mcp, "screenshot", code=code.replace("BOX", r"\color{red}{\rule{100px}{100px}}"))).images
     assert pictures.count(image) > 5000
+
+
+async def test_ipywidgets_draw_and_respond(mcp):
+    code = "import ipywidgets as w\ngo = w.Button(description='Go')\ngo.on_click(lambda _: setattr(go.style, 'button_color', 'red'))\ngo"
+    (image,) = (await call(mcp, "screenshot", code=code, do=[{"click": "Go"}])).images
+    assert pictures.count(image) > 2000

@@ -5,8 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from panel_live_server.errors import Failure
-from panel_live_server.settings import Settings
-from panel_live_server.snippets.checks import check
+from panel_live_server.settings import BLOCKED_IMPORTS, SECURITY_RULES
+from panel_live_server.snippets.checks import Rules, check
+
+DEFAULTS = Rules(BLOCKED_IMPORTS, SECURITY_RULES)
 
 
 @pytest.mark.parametrize(
@@ -41,7 +43,7 @@ from panel_live_server.snippets.checks import check
 )
 def test_refuses(code, layer, text):
     with pytest.raises(Failure) as refusal:
-        check(code, Settings())
+        check(code, DEFAULTS)
     assert refusal.value.layer == layer
     assert text in refusal.value.message
 
@@ -63,17 +65,17 @@ def test_refuses(code, layer, text):
     ],
 )
 def test_ordinary_code_passes(code):
-    assert check(code, Settings()).tree.body
+    assert check(code, DEFAULTS).tree.body
 
 
 def test_the_operator_can_change_both_lists():
-    settings = Settings(blocked_imports=["urllib.request"], security_rules=[])
-    assert check("import pickle\neval('1')", settings).imports == ("pickle",)
+    rules = Rules(blocked_imports=["urllib.request"], security_rules=[])
+    assert check("import pickle\neval('1')", rules).imports == ("pickle",)
     with pytest.raises(Failure, match=r"urllib\.request"):
-        check("import urllib.request", settings)
+        check("import urllib.request", rules)
 
 
 @given(st.text(st.sampled_from("ab =(\n\r\t'\"#%!?`\\\xa0\ufeff:1"), max_size=30))
 def test_any_text_passes_or_is_refused_with_a_layer(code):
     with contextlib.suppress(Failure):
-        assert check(code, Settings()).method == "inline"
+        assert check(code, DEFAULTS).method == "inline"

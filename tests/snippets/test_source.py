@@ -3,6 +3,7 @@ import textwrap
 
 import pytest
 
+from panel_live_server.errors import Failure
 from panel_live_server.snippets.source import read
 
 CLEAN = "import os\nif os:\n    text = 'a\xa0b'\ntext\n"
@@ -20,11 +21,22 @@ CLEAN = "import os\nif os:\n    text = 'a\xa0b'\ntext\n"
         textwrap.indent(f"```\n{CLEAN}```", "  ").replace("\n", "\r\n"),
         CLEAN.replace("    ", "\xa0" * 4).replace("import ", "import\xa0") + "\u200b",
         f"%%time\n{CLEAN}",
+        f"%%timeit -n 3\n{CLEAN}",
+        CLEAN.replace("\ntext", "\n%timeit -r2 text"),
+        f"Here's the code:\n\n```python\n{CLEAN}```\n\nIt shows `text` (at last).",
         ">>> import os\n>>> if os:\n...     text = 'a\xa0b'\n>>> text\n",
     ],
 )
 def test_pasted_code_means_the_same(code):
     assert ast.dump(read(code).tree) == ast.dump(ast.parse(CLEAN))
+
+
+@pytest.mark.parametrize(
+    "code", ["pn.panel('''\n```\nx = 1\n```\n'''", "```\nx = 1\n```\nand\n```\nx\n```", "y = 2\n```\nx = 1\n```"]
+)
+def test_no_code_is_dropped_as_prose(code):
+    with pytest.raises(Failure, match="syntax"):
+        read(code)
 
 
 def test_lines_keep_their_numbers():
