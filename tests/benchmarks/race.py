@@ -24,8 +24,8 @@ START = "start, until the first chart is drawn"
 class Contestant:
     def __init__(self, home, pls, page, **env):
         home.mkdir()
-        self.home, self.pls, self.page, self.port = home, pls, page, free_port()
-        self.env = {**isolated_env(home, port=self.port, db_path=home / "snippets.db"), **env}
+        self.home, self.pls, self.page = home, pls, page
+        self.env = {**isolated_env(home, db_path=home / "snippets.db"), **env}
 
     def processes(self):
         def is_ours(process):
@@ -37,7 +37,9 @@ class Contestant:
 
     @contextlib.asynccontextmanager
     async def running(self):
-        transport = StdioTransport(str(self.pls), ["mcp"], self.env, str(self.home), False, self.home / "log")
+        self.port = free_port()
+        env = {**self.env, "PANEL_LIVE_SERVER_PORT": str(self.port)}
+        transport = StdioTransport(str(self.pls), ["mcp"], env, str(self.home), False, self.home / "log")
         try:
             async with Client(transport, mode="legacy") as self.client:
                 yield
@@ -56,7 +58,9 @@ class Contestant:
 
     async def show(self, watch, draw=True, **arguments):
         with watch:
-            url = (await call(self.client, "show", name="Timed", **arguments)).json["url"]
+            result = await call(self.client, "show", name="Timed", **arguments)
+            assert not result.is_error, result.text
+            url = result.json["url"]
             if draw:
                 await self.page.goto(url, wait_until="commit")
                 await self.page.wait_for_function(DRAWN)
@@ -133,6 +137,7 @@ class Contestant:
             for name, one_round in self.paths().items():
                 if wanted(name):
                     results[name] = await median(one_round, rounds)
+                    print(f"{self.home.name}: {name}: {ms(results[name])}", file=sys.stderr)
         return results
 
 
