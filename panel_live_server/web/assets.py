@@ -21,9 +21,11 @@ class AssetHandler(Handler):
         if core is None:
             raise web.HTTPError(404)
         accepted = "gzip" in self.request.headers.get("Accept-Encoding", "")
-        # On the same machine, unpacking takes longer than the bytes do.
-        compress = accepted and not links.is_direct(self.request) and Path(path).suffix not in _COMPRESSED_ALREADY
+        local = links.is_local(self.request)  # Then unpacking takes longer than the bytes do.
+        compress = accepted and not local and Path(path).suffix not in _COMPRESSED_ALREADY
         body = await assets.read(core, environment, path, compress)
+        if local:  # Chromium would keep each sandboxed page's connections open, and never use them for another.
+            self.set_header("Connection", "close")
         if compress:
             self.set_header("Content-Encoding", "gzip")
         if path.startswith("static/"):  # A custom component's files are the user's, and may change.

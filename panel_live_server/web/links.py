@@ -23,10 +23,14 @@ def is_proxied(request: HTTPServerRequest) -> bool:
     return any(name.lower().startswith(_PROXY_HEADERS) for name in request.headers)
 
 
+def is_local(request: HTTPServerRequest) -> bool:
+    """Whether the request was made on this machine, with no proxy or tunnel in between."""
+    return is_loopback(request.remote_ip) and is_loopback(request.host_name.strip("[]")) and not is_proxied(request)
+
+
 def is_direct(request: HTTPServerRequest) -> bool:
-    """Whether the request was made on the user's own machine, with no proxy or tunnel in between."""
-    local = is_loopback(request.remote_ip) and is_loopback(request.host_name.strip("[]"))
-    return local and not is_proxied(request) and not under_hub()
+    """Whether it is local, on a machine that is the user's own."""
+    return is_local(request) and not under_hub()
 
 
 def origin_of(url: str) -> str:
