@@ -42,7 +42,7 @@ browser: $(VENV)/installed
 nginx:
 	-@command -v nginx >/dev/null || test -x /usr/sbin/nginx || { $(call APT,nginx-light); }
 
-node_modules/installed: $(VENV)/installed package-lock.json
+node_modules/installed: package-lock.json | $(VENV)/installed
 	$(BIN)/npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
 	touch $@
 

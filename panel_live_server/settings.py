@@ -1,5 +1,6 @@
 """Every setting, declared once. The extension inherits these traits, and the command line reads them too."""
 
+import importlib.metadata
 import os
 import sys
 from pathlib import Path
@@ -17,6 +18,10 @@ BLOCKED_IMPORTS = [
     *("smtplib", "socket", "subprocess", "telnetlib", "webbrowser", "xmlrpc"),
 ]
 SECURITY_RULES = ["S102", "S301", "S302", "S307", "S323", "S501", "S506", "S602", "S605", "S606"]
+
+
+def version() -> str:
+    return importlib.metadata.version("jupyter-panel-live-server")
 
 
 def under_hub() -> bool:

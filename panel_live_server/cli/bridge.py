@@ -6,7 +6,6 @@ importing that takes most of a second, and a relay needs to understand very litt
 
 import asyncio
 import contextlib
-import importlib.metadata
 import json
 from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
 from typing import Any
@@ -17,6 +16,7 @@ import httpx
 from .. import client
 from ..errors import Failure
 from ..mcp import prompts
+from ..settings import version
 from .supervisor import Supervisor
 
 Message = dict[str, Any]
@@ -76,7 +76,7 @@ class Bridge:
             return {} if method == "ping" and META + "protocolVersion" not in _meta(params) else None
         info = {
             "name": prompts.SERVER_NAME,
-            "version": importlib.metadata.version("jupyter-panel-live-server"),
+            "version": version(),
         }
         about = {"capabilities": CAPABILITIES, "instructions": prompts.instructions(self._sections)}
         if method == "server/discover":

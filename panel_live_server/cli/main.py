@@ -10,7 +10,8 @@ from typing import Annotated
 
 import typer
 
-from .. import client, private
+from .. import discovery, private
+from ..settings import version
 from . import setup
 from .options import Url, Verbose, settings_with
 
@@ -28,13 +29,13 @@ class Transport(StrEnum):
 
 def _print_version(asked: bool) -> None:
     if asked:
-        typer.echo(f"jupyter-panel-live-server {importlib.metadata.version('jupyter-panel-live-server')}")
+        typer.echo(f"jupyter-panel-live-server {version()}")
         raise typer.Exit
 
 
 @app.callback()
 def main(
-    version: Annotated[
+    asked_for_version: Annotated[
         bool,
         typer.Option("--version", "-V", callback=_print_version, is_eager=True, help="Print the version."),
     ] = False,
@@ -118,7 +119,7 @@ def show(
         code = read_code(sys.stdin.buffer.read() if piped else file.read_bytes())
         name = name or ("" if piped else file.stem)
         body = {"code": code, "name": name, "description": description, "method": method, "kernel": kernel}
-        shown = client.require(settings, url).request("POST", "api/snippet", json=body).json()
+        shown = discovery.require(settings, url).request("POST", "api/snippet", json=body).json()
     typer.echo(shown["url"])
     if "error_message" in shown:
         typer.echo(shown["error_message"], err=True)
@@ -139,8 +140,9 @@ def status(url: Url = None) -> None:
 @listing.command()
 def packages(filter: Annotated[str, typer.Argument(help="Part of a name.")] = "") -> None:
     """List the packages of this Python environment."""
+    from ..snippets.packages import select
+
     installed = {dist.name: dist.version for dist in importlib.metadata.distributions() if dist.name}
-    wanted = filter.lower().replace("_", "-")
-    names = sorted((name for name in installed if wanted in name.lower().replace("_", "-")), key=str.lower)
-    width = max(map(len, names), default=0)
-    typer.echo("\n".join(f"{name:{width}}  {installed[name]}" for name in names) or "No package matches.")
+    selected = select(installed, filter or "all")
+    width = max(map(len, selected), default=0)
+    typer.echo("\n".join(f"{name:{width}}  {release}" for name, release in selected.items()) or "No package matches.")

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import typer
 
-from .. import client
+from .. import discovery
 from ..errors import Failure
 from . import install as registering
 from .options import Url, settings_with
@@ -61,7 +61,7 @@ def connector(
 ) -> None:
     """Make, list or revoke a secret MCP URL, for a hosted client such as claude.ai."""
     with settings_with() as settings:
-        server = client.require(settings, url)
+        server = discovery.require(settings, url)
         if action == "list":
             rows = server.request("GET", "api/connectors").json()["connectors"]
             typer.echo("\n".join(f"{row['id']}  {row['created_at'][:16]}  {row['name']}" for row in rows) or "None.")

@@ -3,7 +3,7 @@
 import sys
 from typing import Any
 
-from .. import client
+from .. import client, discovery
 from ..settings import Settings
 from . import browser
 
@@ -11,15 +11,15 @@ from . import browser
 def report(settings: Settings, url: str | None) -> tuple[list[str], bool]:
     """The lines to print, and whether the other commands would find a server."""
     if url:
-        chosen: client.Server | None = client.require(settings, url)
+        chosen: client.Server | None = discovery.require(settings, url)
         assert chosen is not None
         return _describe(chosen, chosen.health() or {}), True
-    chosen = client.find(settings)
+    chosen = discovery.find(settings)
     lines = [] if chosen else ["No server is running for this environment, database and port."]
     if not chosen:
         lines += ["Start one with `pls serve` or `jupyter lab`.", f"  interpreter  {sys.executable}"]
         lines += [f"  database     {settings.database}"]
-    for server, health in client.running(settings):
+    for server, health in discovery.running(settings):
         lines += _describe(server, health, "Running" if server == chosen else "Another server is running")
     found = browser.find(settings)
     lines.append(f"Chromium: {found or 'missing, so there are no screenshots. Run `pls install-browser`.'}")

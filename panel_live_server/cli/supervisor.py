@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 import filelock
 import httpx
 
-from .. import client
+from .. import discovery
 from ..client import Server
 from ..errors import Failure
 from ..settings import DEFAULT_PORT, ENV_PREFIX, Settings
@@ -83,7 +83,7 @@ class Supervisor:
 
     def _locate(self) -> Server:
         if self._url:
-            return client.require(self._settings, self._url)
+            return discovery.require(self._settings, self._url)
         self._settings.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Of several clients that start together, one starts the server and the others find it.
         with filelock.FileLock(self._settings.folder / "start.lock"):
@@ -92,9 +92,9 @@ class Supervisor:
             return found or self._start()
 
     def _find(self) -> Server | None:
-        found = client.find(self._settings)
+        found = discovery.find(self._settings)
         if found is None and self._settings.port and self._is_taken(self._settings.port):
-            return client.find(self._settings, any_port=True)
+            return discovery.find(self._settings, any_port=True)
         return found
 
     def _is_taken(self, port: int) -> bool:
@@ -126,7 +126,7 @@ class Supervisor:
             )
         deadline = time.monotonic() + START_TIMEOUT
         while self._child.poll() is None and time.monotonic() < deadline:
-            if server := client.announced_by(self._child.pid):
+            if server := discovery.announced_by(self._child.pid):
                 if urlsplit(server.url).port != (wanted := self._settings.port or DEFAULT_PORT):
                     log.warning("Port %s is taken, so the server is at %s", wanted, server.url)
                 return server

@@ -1,6 +1,7 @@
 """The spares of one environment, as start-up tasks: a caller can await one that is still warming."""
 
 import asyncio
+import contextlib
 import weakref
 from collections import deque
 from collections.abc import Iterable
@@ -108,7 +109,8 @@ class Supply:
             await _settled([spare])
             return
         self._rehearsed.add(spare)
-        await spare.result().call("rehearse")
+        with contextlib.suppress(Failure):  # Whoever takes it finds out.
+            await spare.result().call("rehearse")
 
     async def _launch(self) -> Kernel:
         pool = self._pool

@@ -15,7 +15,7 @@ from ..client import Server
 from ..errors import Failure
 from ..runtime.pack import CannotCopy, pack_values
 from . import outputs
-from .discovery import find_server
+from .home import find_server
 
 PICTURE = {"width": 900, "height": 700, "trim": True}
 USAGE = "Use `%pls list [WORDS]`, `%pls open ID` or `%pls load ID`."

@@ -1,6 +1,5 @@
 """The FastMCP server."""
 
-import importlib.metadata
 import logging
 from collections.abc import Callable
 from typing import Any
@@ -10,6 +9,7 @@ from fastmcp.server.http import StarletteWithLifespan
 from mcp.types import ToolAnnotations
 
 from ..service.core import Core
+from ..settings import version
 from . import app, prompts
 from .failures import Calls
 from .tools import Tools
@@ -41,7 +41,7 @@ def http_app(core: Core) -> StarletteWithLifespan:
     server = FastMCP(
         prompts.SERVER_NAME,
         instructions=prompts.instructions(sections),
-        version=importlib.metadata.version("jupyter-panel-live-server"),
+        version=version(),
         middleware=[Calls(core.settings.diagnostics_max_chars)],
     )
     tools = Tools(core, sections)

@@ -4,9 +4,9 @@ import difflib
 from dataclasses import dataclass
 
 from markupsafe import Markup
-from pygments import highlight  # type: ignore[import-untyped]
-from pygments.formatters.html import HtmlFormatter  # type: ignore[import-untyped]
-from pygments.lexers.python import PythonLexer  # type: ignore[import-untyped]
+from pygments import highlight
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexers.python import PythonLexer
 
 MAX_COLOURED_CHARS = 100_000
 """Longer code is mostly pasted data, and colouring it would slow every viewer of this kernel."""

@@ -44,6 +44,12 @@ def need_python() -> bool:
     )
 
 
+def forget(sample: pn.viewable.Viewable, root: Any) -> None:
+    """Leave no trace of what was drawn only to warm up."""
+    sample._cleanup(root)
+    pn.state._views.clear()
+
+
 def _on_page(kind: type) -> list[Any]:
     roots = [view[0] for view in list(pn.state._views.values()) if isinstance(view[0], pn.viewable.Viewable)]
     return [component for root in roots for component in root.select(kind)]

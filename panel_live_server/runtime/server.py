@@ -85,7 +85,8 @@ class Control(web.RequestHandler):
         return await guarded(snapshot.take(self.run.session))
 
     async def call_rehearse(self) -> dict[str, Any]:
-        warmup.rehearse()
+        if self.run.module is None and not self.application.get_sessions("/"):  # A run may have overtaken this call.
+            warmup.rehearse()
         return {}
 
     async def call_packages(self) -> dict[str, Any]:

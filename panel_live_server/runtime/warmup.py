@@ -81,7 +81,7 @@ def _draw(value: object) -> None:
     from bokeh.document import Document
     from panel.io.resources import bundle_resources
 
-    from . import page
+    from . import components, page
 
     sample = pn.Column(value)
     document = Document()
@@ -89,8 +89,7 @@ def _draw(value: object) -> None:
     document.add_root(root)
     page.serialize(document)
     bundle_resources([root], page.resources())
-    sample._cleanup(root)
-    pn.state._views.clear()
+    components.forget(sample, root)
 
 
 def _draw_datashader() -> None:

@@ -10,9 +10,9 @@ from playwright.async_api import BrowserContext, CDPSession, Error, Page
 
 from .traffic import Traffic
 
-SCRIPTS = [
-    Path(__file__).with_name("js") / name for name in ("watch.js", "warm.js", "controls.js", "act.js", "look.js")
-]
+_JS = Path(__file__).with_name("js")
+SCRIPTS = [_JS / f"{name}.js" for name in ("link", "watch", "warm", "controls", "act", "look")]
+"""They run as one, in this order."""
 LIBRARIES = [
     *(f"static/js/bokeh{part}.min.js" for part in ("", "-gl", "-widgets", "-tables")),
     "static/extensions/panel/panel.min.js",

@@ -1,7 +1,6 @@
 """Whether the server is up, and who depends on it."""
 
 import asyncio
-import importlib.metadata
 import os
 import sys
 from typing import Any
@@ -11,6 +10,7 @@ from jupyter_server.auth.decorator import allow_unauthenticated, authorized
 from tornado.web import authenticated
 
 from ..errors import Failure
+from ..settings import version
 from .base import ApiHandler
 
 HEARTBEAT = 20
@@ -35,7 +35,7 @@ class HealthHandler(ApiHandler):
     async def _details(self) -> dict[str, Any]:
         extension = self.extension
         facts = {
-            "version": importlib.metadata.version("jupyter-panel-live-server"),
+            "version": version(),
             "interpreter": sys.executable,
             "prefix": sys.prefix,
             "pid": os.getpid(),

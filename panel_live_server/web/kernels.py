@@ -1,14 +1,12 @@
 """REST routes for kernels: run code and store nothing, list what is live, stop it."""
 
 import asyncio
-import time
 
 from jupyter_server.auth.decorator import authorized
 from tornado.web import authenticated
 
-from ..errors import Failure
-from ..kernels import memory, specs
-from ..service import evaluate, pages, requests, show
+from ..kernels import specs
+from ..service import evaluate, live, requests, show
 from ..snippets import packages
 from .base import ApiHandler
 
@@ -36,34 +34,13 @@ class RunsHandler(ApiHandler):
     @authenticated
     @authorized
     async def get(self) -> None:
-        core = await self.extension.core()
-        runs = [run for run in core.runs.by_id.values() if run.snippet_id != pages.ID]
-        listed = []
-        for run in runs:
-            snippet = await core.store.get(run.snippet_id)
-            listed.append(
-                {
-                    "id": run.id,
-                    "snippet_id": run.snippet_id,
-                    "name": snippet.name if snippet else "",
-                    "draft": snippet is None or snippet.draft,
-                    "pid": run.kernel.pid,
-                    "viewers": run.viewers,
-                    "idle_seconds": 0 if run.holds else round(time.monotonic() - run.last_used),
-                    "memory_bytes": await asyncio.to_thread(memory.private_bytes, run.kernel.pid),
-                }
-            )
-        self.reply({"runs": listed})
+        self.reply({"runs": await live.survey(await self.extension.core())})
 
     @authenticated
     @authorized("execute")
     async def delete(self) -> None:
-        runs = (await self.extension.core()).runs
-        if (run := runs.by_id.get(self.argument("id"))) is None:
-            raise Failure.not_found("That kernel has already stopped.")
-        run.dismissed = True
-        runs.stop(run)
-        self.reply({"id": run.id, "stopped": True})
+        live.dismiss(await self.extension.core(), self.argument("id"))
+        self.reply({"id": self.argument("id"), "stopped": True})
 
 
 class PackagesHandler(ApiHandler):

@@ -7,7 +7,7 @@ from tornado.web import authenticated
 
 from ..service import pages
 from . import page
-from .view import HtmlHandler
+from .html import HtmlHandler
 
 
 class PageHandler(HtmlHandler):

@@ -9,7 +9,7 @@ from tornado import web
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from ..service.viewers import MAX_UPLOAD_BYTES, Viewer
-from .view import KeyedHandler
+from .keyed import KeyedHandler
 
 if TYPE_CHECKING:
     from ..service.core import Core

@@ -1,7 +1,7 @@
 """A snippet's live page, opened by the login or by a view key."""
 
 import asyncio
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import urlencode
 
 from jupyter_server.auth.decorator import allow_unauthenticated, authorized
 from tornado import web
@@ -11,63 +11,12 @@ from ..service import library, viewing
 from ..service.viewing import Visit
 from ..snippets import shares
 from ..snippets.model import Snippet
-from ..snippets.shares import Share
-from . import links, page
-from .base import Handler
-from .keys import Kind
+from . import page
+from .html import HtmlHandler
+from .keyed import KeyedHandler
 
 LOADING_AFTER = 0.6
 """Seconds that a request waits for the code to run, before a loading page is sent instead."""
-
-
-class KeyedHandler(Handler):
-    """A route that a sandboxed page uses. Such a page has the origin `null`, and no cookies."""
-
-    key_kind: Kind | None = None
-    share: Share | None = None
-
-    @property
-    def keyed(self) -> bool:
-        return bool(self.key_kind or self.share)
-
-    async def accept_key(self, snippet_id: str) -> bool:
-        key = self.get_query_argument("key", "")
-        if key.startswith(shares.PREFIX) and self.extension.sharing:
-            self.share = await (await self.extension.core()).shares.opened_by(key, snippet_id)
-        kind = self.extension.keys.kind_of(key, snippet_id)
-        self.key_kind = None if kind == "link" and not links.is_direct(self.request) else kind
-        if not self.keyed or self.request.headers.get("Origin") != "null":
-            self.refuse_foreign_origin()
-        return self.keyed
-
-    async def require_key(self) -> str:
-        snippet_id = self.get_query_argument("id", "")
-        if not await self.accept_key(snippet_id):
-            raise web.HTTPError(403, "This needs a view key for the snippet.")
-        return snippet_id
-
-
-class HtmlHandler(Handler):
-    """For people: its errors are pages too."""
-
-    def set_default_headers(self) -> None:
-        super().set_default_headers()
-        self.set_header("Referrer-Policy", "no-referrer")
-        self.set_header("Cache-Control", "no-store")
-
-    def query_without(self, *names: str) -> str:
-        pairs = parse_qsl(self.request.query, keep_blank_values=True)
-        return urlencode([(name, value) for name, value in pairs if name not in names])
-
-    def redirect_without_token(self, route: str) -> bool:
-        """A page's scripts can read its address. By now the token has been exchanged for a cookie."""
-        if "token" in self.request.query_arguments:
-            self.redirect(f"{route}?{self.query_without('token')}".removesuffix("?"))
-        return "token" in self.request.query_arguments
-
-    def write_failure(self, failure: Failure) -> None:
-        heading = {403: "Not allowed", 404: "Not found"}.get(failure.status, "This page cannot be shown")
-        self.finish(page.notice("", heading, text=failure.message))
 
 
 class ViewHandler(KeyedHandler, HtmlHandler):

@@ -6,7 +6,7 @@ from pathlib import Path
 import psutil
 from jupyter_client.kernelspec import KernelSpecManager
 
-from .. import client
+from .. import discovery
 from ..client import Server
 from ..errors import Failure
 from ..settings import Settings
@@ -15,7 +15,7 @@ from ..settings import Settings
 def find_server() -> tuple[Server, str]:
     """The Jupyter that started this kernel or else any of the user's, and the kernelspec to ask it for."""
     family = {parent.pid for parent in psutil.Process().parents()}
-    servers = list(client.running(Settings.load()))
+    servers = list(discovery.running(Settings.load()))
     if not servers:
         raise Failure.unavailable(
             "No server answers. Install this package where Jupyter runs and restart it, or start `pls serve`."
