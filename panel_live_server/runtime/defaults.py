@@ -5,6 +5,8 @@ from typing import Any
 
 from bokeh.core.property.descriptors import PropertyDescriptor
 
+_IMMUTABLE = (type(None), int, float, str)
+
 
 def remember_constant_ones() -> None:
     """Those that a theme sets, and those that each object gets a copy of, are left to Bokeh."""
@@ -20,7 +22,7 @@ def remember_constant_ones() -> None:
         if (key := (descriptor, type(model))) in constants:
             return constants[key]
         value = look_up(descriptor, model)
-        if not descriptor.has_unstable_default(model):
+        if isinstance(value, _IMMUTABLE) and not descriptor.has_unstable_default(model):
             constants[key] = value
         return value
 

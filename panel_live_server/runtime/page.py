@@ -24,7 +24,14 @@ def serialize(document: Document) -> None:
         vars(document).pop("to_json")
         return encoded.pop() if encoded and options.get("deferred", True) else document.to_json(**options)
 
-    document.on_change(lambda event: encoded.clear())
+    # Not `on_change`, which never hears of a change that Panel held and then dropped for want of a viewer.
+    announce = document.callbacks.trigger_on_change
+
+    def changed(event: Any) -> None:
+        encoded.clear()
+        announce(event)
+
+    vars(document.callbacks)["trigger_on_change"] = changed
     vars(document)["to_json"] = to_json
 
 

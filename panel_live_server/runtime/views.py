@@ -24,7 +24,9 @@ _GUESSES = (pn.pane.Str, pn.pane.Markdown, pn.pane.HTML, pn.pane.PNG, pn.pane.JP
 _WITHIN_THE_PAGE = ":host, div { min-width: 0 !important; max-width: calc(100vw - 20px) !important }"
 _JSON_DEPTH = 3
 # `$x$`, as notebooks write it, but not in code, between double dollars or from one price to the next.
-_INLINE_MATH = re.compile(r"```.*?```|`[^`\n]*`|\$\$.*?\$\$|(?<![\\\w])\$(?=\S)([^$\n]+)(?<=\S)\$(?!\d)", re.S)
+_INLINE_MATH = re.compile(
+    r"```.*?```|~~~.*?~~~|`[^`\n]*`|\$\$.*?\$\$|(?<![\\\w])\$(?=[^\s)\]|])([^$\n]+)(?<=[^\s(\[])\$(?!\w)", re.S
+)
 
 
 def keep_panes_in_bounds() -> None:

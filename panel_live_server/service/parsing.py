@@ -1,9 +1,10 @@
 """Work on a snippet's syntax tree without holding up Jupyter's event loop."""
 
 import asyncio
-import multiprocessing
+import pickle
+import subprocess
+import sys
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from typing import Any, TypeVar
 
 from ..errors import Failure
@@ -22,8 +23,27 @@ async def off_the_loop(code: str, function: Callable[..., T], *arguments: Any) -
 
 
 def _in_a_process(function: Callable[..., T], *arguments: Any) -> T:
+    """Not through `multiprocessing`, whose child would import from the user's working directory."""
+    command, call = [sys.executable, "-P", "-m", __name__], pickle.dumps((function, arguments))
     try:
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            return pool.submit(function, *arguments).result()
-    except (BrokenExecutor, OSError) as error:
+        answer: T | Failure = pickle.loads(
+            subprocess.run(command, input=call, stdout=subprocess.PIPE, check=True).stdout
+        )
+    except (OSError, subprocess.CalledProcessError) as error:
         raise Failure.unavailable(f"The code could not be read: {error}") from None
+    if isinstance(answer, Failure):
+        raise answer
+    return answer
+
+
+def _answer_one_call() -> None:
+    function, arguments = pickle.load(sys.stdin.buffer)
+    try:
+        answer = function(*arguments)
+    except Failure as failure:
+        answer = failure
+    pickle.dump(answer, sys.stdout.buffer)
+
+
+if __name__ == "__main__":
+    _answer_one_call()

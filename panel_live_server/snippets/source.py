@@ -19,7 +19,12 @@ _TIME_CELL = re.compile(r"\A(\s*)%%time(?:it(?:[ \t]+-[nr][ \t]*\d+)*)?[ \t]*$",
 _IPYTHON_LINE = re.compile(r"([ \t]*)((?:[\w., ]+= *)?[%!?].*|[\w.]+\?\??)\n")
 MAX_MAGICS, MAX_MAGIC_CHARS = 30, 500
 _FENCE = re.compile(r"[ \t]*(`{3,}|~{3,})[\w {}-]*")
-_CODE_AROUND = re.compile(r"\'\'\'|\"\"\"|^[ \t]*(?:import \w|from [\w.]+ import |[\w.]+ ?= ?\S)", re.M)
+# A line that may be code: a long string, an import, a call, an assignment, a block's head, or only a name.
+_CODE_AROUND = re.compile(
+    r"\'{3}|\"{3}|^[ \t]*+(?:import \w|from [\w.]++ import |[\w.]++[(\[]|@\w|[\w., :]++[-+*/]?=|[a-z_][\w.]*+$"
+    r"|(?:def|class|for|if|while|with|try)\b.*:$)",
+    re.M,
+)
 # Comments and strings are passed over. One that is never closed runs to its end, so nothing is scanned twice.
 _ODD_SPACE = re.compile(
     r"""(#[^\n]*|(?P<long>'''|\"\"\")(?:\\.?|[^\\])*?(?:(?P=long)|\Z)|'(?:\\.|[^\\'\n])*+'?|"(?:\\.|[^\\"\n])*+"?)"""

@@ -3,7 +3,7 @@ import re
 import psutil
 from playwright.async_api import expect
 
-from ..harness import SLIDER, call, counting
+from ..harness import SLIDER, call, counting, eventually
 
 SYNCED = """
 import panel as pn
@@ -145,3 +145,20 @@ async def test_a_watched_app_is_never_stopped_to_make_room(serve, context):
     assert "MAX_KERNELS" in refused.json()["message"]
     await page.get_by_role("slider").press("ArrowRight")
     await expect(page.get_by_text("square=9")).to_be_visible()
+
+
+async def test_the_first_viewer_sees_what_changed_before_they_came(lab, page, tmp_path):
+    code = f"""
+import bokeh.models, panel as pn
+div = bokeh.models.Div(text="old")
+def tick():
+    with pn.io.hold():
+        div.text = "new"
+    open({str(tmp_path / "ticked")!r}, "w")
+pn.Column(div).servable()
+pn.state.add_periodic_callback(tick, 100)
+"""
+    shown = await lab.show(code)
+    await eventually((tmp_path / "ticked").exists)
+    await page.goto(shown["url"])
+    await expect(page.get_by_text("new", exact=True)).to_be_visible()

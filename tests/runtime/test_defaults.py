@@ -16,7 +16,8 @@ def read():
 remembered = read()
 first, second = models.Plot(), models.Plot()
 first.tags.append("mine")
-own = second.tags == [] and first.x_range is not second.x_range
+models.FactorRange().factors.append("mine")
+own = second.tags == models.FactorRange().factors == [] and first.x_range is not second.x_range
 PropertyDescriptor._get_default = PropertyDescriptor._get_default.__wrapped__
 remembered == read(), own, (models.Plot, "width", "77") in remembered
 """

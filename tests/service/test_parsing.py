@@ -8,7 +8,9 @@ ROWS = "rows = [\n" + "    {'a': 1},\n" * 20_000 + "]\n"
 
 
 @pytest.mark.parametrize(("length", "apart"), [(LONG_CODE, False), (LONG_CODE + 1, True)])
-async def test_only_long_code_gets_a_process(length, apart):
+async def test_only_long_code_gets_a_process(length, apart, tmp_path, monkeypatch):
+    (tmp_path / "signal.py").write_text("raise SystemExit('a file of the user was run')")
+    monkeypatch.chdir(tmp_path)
     assert (await off_the_loop("x" * length, os.getpid) != os.getpid()) == apart
 
 

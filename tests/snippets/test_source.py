@@ -39,6 +39,14 @@ def test_no_code_is_dropped_as_prose(code):
         read(code)
 
 
+@pytest.mark.parametrize(
+    "line", ["pn.panel(x).servable()", "df['a'] = 1", "a, b = 1, 2", "for n in x:", "n += 1", "fig"]
+)
+def test_code_beside_a_fence_is_not_prose(line):
+    with pytest.raises(Failure, match="syntax"):
+        read(f"```python\nx = 1\n```\n{line}\n")
+
+
 def test_lines_keep_their_numbers():
     assert read("\n```py\n%matplotlib inline\n\nx = 1\n```").tree.body[-1].lineno == 5
 
