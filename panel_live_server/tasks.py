@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import os
 import time
 from collections.abc import Coroutine, Iterator
 from typing import Any, TypeVar
@@ -56,6 +57,10 @@ class Lull:
         finally:
             self._calls -= 1
             self.postpone()
+
+    @property
+    def leaves_a_core_free(self) -> bool:
+        return self._calls < (os.cpu_count() or 1)
 
     def postpone(self) -> None:
         """Also for a page that is loading: its browser is often on the same machine."""

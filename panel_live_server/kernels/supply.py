@@ -64,7 +64,8 @@ class Supply:
         except asyncio.CancelledError:
             self._spares.appendleft(spare)
             raise
-        self.fill(min(1, self.size))
+        if self._pool.lull.leaves_a_core_free:
+            self.fill(min(1, self.size))
         self.refill_later()
         return kernel
 
@@ -73,8 +74,9 @@ class Supply:
             self._spares.append(self._pool.background.start(self._launch()))
 
     def expect(self, packages: Iterable[str]) -> None:
-        """A library that one snippet used is likely to be used again: have it imported beforehand."""
+        """Another call is likely to follow this one, and to use the same libraries."""
         self._wanted |= set(packages)
+        self.fill(min(1, self.size))
         self.refill_later()
 
     def refill_later(self) -> None:

@@ -90,8 +90,12 @@ async def hub(tmp_path_factory):
         yield hub
     finally:
         await hub.api.aclose()
+        family = hub.process.children(recursive=True)
         hub.process.terminate()
         await eventually(lambda: hub.process.poll() is not None)
+        for process in family:  # The hub does not always take its proxy along.
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
 
 
 async def test_an_unused_server_starts_nothing(hub):
