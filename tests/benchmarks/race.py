@@ -5,7 +5,6 @@ import contextlib
 import re
 import subprocess
 import sys
-from collections import Counter
 from pathlib import Path
 
 import psutil
@@ -18,7 +17,6 @@ from . import snippets
 from .timing import DRAWN, PAUSE, Watch, heading, median, megabytes, ms, numbers, row
 
 UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-START = "start, until the first chart is drawn"
 
 
 class Contestant:
@@ -123,22 +121,12 @@ class Contestant:
             **{f"screenshot, {name}": looking(code) for name, code in snippets.OTHERS.items()},
         }
 
-    async def measure(self, rounds, wanted):
-        results = {}
-        if wanted(START):
-            results[START] = await median(self.start, min(3, rounds), settle=PAUSE)
-        async with self.running():
-            await self.show(Watch(), code=snippets.CHART.format(n=next(numbers)))
-            await self.screenshot(Watch(), code=snippets.CHART.format(n=next(numbers)))
-            await asyncio.sleep(5 * PAUSE)
-            self.memory = Counter()
-            for process in self.processes():
-                self.memory[process.name()[:4]] += megabytes([process])
-            for name, one_round in self.paths().items():
-                if wanted(name):
-                    results[name] = await median(one_round, rounds)
-                    print(f"{self.home.name}: {name}: {ms(results[name])}", file=sys.stderr)
-        return results
+    async def warm_up(self):
+        await self.show(Watch(), code=snippets.CHART.format(n=next(numbers)))
+        await self.screenshot(Watch(), code=snippets.CHART.format(n=next(numbers)))
+
+    def memory(self, *names):
+        return megabytes(each for each in self.processes() if each.name().startswith(names or ""))
 
 
 def lend_chromium(rival, executable, folder):
@@ -159,10 +147,21 @@ async def run(home, rival_env, executable, browser, rounds, wanted):
     env = await asyncio.to_thread(lend_chromium, rival_env, executable, home / "browsers")
     ours = Contestant(home / "ours", Path(sys.executable).with_name("pls"), page)
     rival = Contestant(home / "rival", rival_env / "bin/pls", page, **env, HOME=str(home / "rival"))
-    mine, theirs = await ours.measure(rounds, wanted), await rival.measure(rounds, wanted)
+
+    async def compare(name, one_round, others_round, rounds):
+        """A path at a time, since the speed of a shared machine drifts."""
+        if wanted(name):
+            mine, theirs = await median(one_round, rounds), await median(others_round, rounds)
+            row(name, ms(mine), ms(theirs), f"{theirs / mine:.1f}x")
+
     heading("path", "ours", "panel-live-server", "ratio")
-    for name, seconds in mine.items():
-        row(name, ms(seconds), ms(theirs[name]), f"{theirs[name] / seconds:.1f}x")
-    row("memory (PSS) after two charts", *(f"{each.memory.total():.0f} MB" for each in (ours, rival)), "")
-    browsers = (each.memory["chro"] + each.memory["node"] for each in (ours, rival))
-    row("of that, Chromium and Playwright's driver", *(f"{size:.0f} MB" for size in browsers), "")
+    await compare("start, until the first chart is drawn", ours.start, rival.start, min(3, rounds))
+    async with contextlib.AsyncExitStack() as stack:
+        for each in (ours, rival):
+            await stack.enter_async_context(each.running())
+            await each.warm_up()
+        await asyncio.sleep(5 * PAUSE)
+        for label, names in (("memory (PSS) after two charts", ()), ("of that, the browser's", ("chrom", "node"))):
+            row(label, *(f"{each.memory(*names):.0f} MB" for each in (ours, rival)), "")
+        for name, one_round in ours.paths().items():
+            await compare(name, one_round, rival.paths()[name], rounds)
