@@ -68,7 +68,7 @@ def serve(
             env = specs.environment({}, [token])
             template = head_start.TemplateProcess.start(sys.executable, env, head_start.private_folder())
         imports.put_off_iri_grammar()
-        gc.set_threshold(20_000)  # Collecting after every 700 objects makes the imports a fifth slower.
+        gc.set_threshold(20_000)  # Collecting after every 700 objects slows the imports.
         from .. import standalone
 
         standalone.serve(settings, token, template, verbose, until_unused, announce)

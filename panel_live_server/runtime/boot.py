@@ -36,6 +36,6 @@ def start(socket: str | None, secret: str) -> str:
 if __name__ == "__main__":
     if sys.path[0] == str(Path(__file__).parent):
         del sys.path[0]
-    gc.disable()  # It would take a fifth of the time of the imports. Each kernel turns it on again.
+    gc.disable()  # It would slow the imports. Each kernel turns it on again.
     load("imports").put_off_iri_grammar()
     load("template").main()

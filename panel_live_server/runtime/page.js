@@ -22,17 +22,19 @@ window.Worker = class extends Worker {
 };
 
 // Panel 1.12 reads a pane's HTML with a regular expression that overflows on some megabytes, as of a large picture.
-for (const view of [window.Bokeh?.Models["panel.models.markup.HTML"]?.prototype.default_view.prototype]) {
+{
+  const view = window.Bokeh?.Models["panel.models.markup.HTML"]?.prototype.default_view.prototype;
   const read = view?.process_tex;
-  if (!read || read.name === "readAnySize") continue;
-  view.process_tex = function readAnySize() {
-    try {
-      return read.call(this);
-    } catch (error) {
-      if (!(error instanceof RangeError)) throw error;
-      return new DOMParser().parseFromString(this.model.text, "text/html").documentElement.textContent;
-    }
-  };
+  if (read && read.name !== "readAnySize") {
+    view.process_tex = function readAnySize() {
+      try {
+        return read.call(this);
+      } catch (error) {
+        if (!(error instanceof RangeError)) throw error;
+        return new DOMParser().parseFromString(this.model.text, "text/html").documentElement.textContent;
+      }
+    };
+  }
 }
 
 // Around an iframe that holds frame.html, which says how tall it is.

@@ -30,14 +30,15 @@ def plotting_stack() -> None:
         for module in KERNEL_MODULES:
             importlib.import_module(module)
     with contextlib.suppress(Exception):
-        importlib.import_module(f"{__package__}.server")
-        importlib.import_module(f"{__package__}.defaults").remember_constant_ones()
+        from . import defaults, server  # noqa: F401
+
+        defaults.remember_constant_ones()
         _draw_sample(varied=True)
 
 
 def in_use() -> list[str]:
     """The preloadable packages that this kernel has imported, also those that a library did, as for `rasterize`."""
-    return [package for package in PRELOADABLE if PRELOADABLE[package][0] in sys.modules]
+    return [package for package, modules in PRELOADABLE.items() if modules[0] in sys.modules]
 
 
 def preload(packages: Iterable[str]) -> None:

@@ -14,8 +14,9 @@ from .model import Method
 
 # Line magics that only set up a notebook's display or time a statement, and have no work to do here.
 _IDLE_MAGIC = re.compile(r"^([ \t]*)%(?:matplotlib|config|autoreload|(?:re)?load_ext|aimport)\b.*$", re.M)
-_TIME_MAGIC = re.compile(r"^([ \t]*)%time(?:it(?:[ \t]+-[nr][ \t]*\d+)*)?[ \t]+", re.M)
-_TIME_CELL = re.compile(r"\A(\s*)%%time(?:it(?:[ \t]+-[nr][ \t]*\d+)*)?[ \t]*$", re.M)
+_TIME = r"time(?:it(?:[ \t]+-[nr][ \t]*\d+)*)?"
+_TIME_MAGIC = re.compile(rf"^([ \t]*)%{_TIME}[ \t]+", re.M)
+_TIME_CELL = re.compile(rf"\A(\s*)%%{_TIME}[ \t]*$", re.M)
 _IPYTHON_LINE = re.compile(r"([ \t]*)((?:[\w., ]+= *)?[%!?].*|[\w.]+\?\??)\n")
 MAX_MAGICS, MAX_MAGIC_CHARS = 30, 500
 _FENCE = re.compile(r"[ \t]*(`{3,}|~{3,})[\w {}-]*")

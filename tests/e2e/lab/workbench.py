@@ -61,7 +61,7 @@ class Workbench:
             await self.page.locator(".lm-Menu").get_by_text(item, exact=True).click()
 
     async def run(self, label):
-        """Run a command from the palette. Lab closes that at any change of focus, also one of its own making."""
+        """Run a command from the palette. It closes at any change of focus, so it may have to be opened again."""
         field = self.page.locator(".lm-CommandPalette-input")
         item = self.page.locator(".lm-CommandPalette-item").filter(has_text=label)
 
